@@ -1,0 +1,46 @@
+// Package config is the config.json that lies beside the static site. It is
+// all that differs between two installations, so one build serves every cluster.
+package config
+
+// AuthMode says how a person proves who they are.
+type AuthMode string
+
+const (
+	// AuthOIDC signs in at an OpenID provider with the code flow and PKCE.
+	AuthOIDC AuthMode = "oidc"
+	// AuthToken asks the person to paste a bearer token.
+	AuthToken AuthMode = "token"
+	// AuthLauncher leaves credentials to `berth serve --kubeconfig`.
+	AuthLauncher AuthMode = "launcher"
+)
+
+// Config is the content of config.json. Relative URLs start at the site's root.
+type Config struct {
+	// Title names this platform in the page. The default is "Berth".
+	Title string `json:"title,omitempty"`
+	// APIServer is the kube-apiserver's URL, or the path of a pass-through such as "k8s".
+	APIServer string `json:"apiServer"`
+	Auth      Auth   `json:"auth"`
+	// Repositories are the Helm repositories that the catalogue shows.
+	Repositories []Repository `json:"repositories,omitempty"`
+	// Notice is shown above every page, as text.
+	Notice string `json:"notice,omitempty"`
+}
+
+// Auth holds the sign-in settings. All but Mode concern AuthOIDC alone.
+type Auth struct {
+	// Mode defaults to AuthOIDC where there is an issuer, and else to AuthToken.
+	Mode   AuthMode `json:"mode,omitempty"`
+	Issuer string   `json:"issuer,omitempty"`
+	// DiscoveryURL replaces the issuer's own openid-configuration address.
+	// Tokens must still name Issuer.
+	DiscoveryURL string   `json:"discoveryUrl,omitempty"`
+	ClientID     string   `json:"clientId,omitempty"`
+	Scopes       []string `json:"scopes,omitempty"`
+}
+
+// Repository is a Helm repository that the browser can read.
+type Repository struct {
+	Name string `json:"name"`
+	URL  string `json:"url"`
+}
