@@ -1,0 +1,164 @@
+package workerclient
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// instance is one life of the worker. The client's lock guards its fields, and those of its requests.
+type instance struct {
+	port     Port
+	requests map[int]*request
+	// silent counts the ticks with work under way since the worker's last message.
+	silent int
+	dead   error
+}
+
+type request struct {
+	id    int
+	on    *instance
+	inbox []Message
+	wake  chan struct{}
+	// cancelled counts the ticks since the request was cancelled, from 1.
+	cancelled int
+}
+
+func (c *Client) ensureInstance() error {
+	if c.current != nil {
+		return nil
+	}
+	in := &instance{requests: map[int]*request{}}
+	port, err := c.spawn(func(m Message) { c.receive(in, m) })
+	if err != nil {
+		return fmt.Errorf("starting the worker: %w", err)
+	}
+	in.port, c.current = port, in
+	go c.watch(in)
+	return nil
+}
+
+func (c *Client) send(call Call) (*request, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.ensureInstance(); err != nil {
+		return nil, err
+	}
+	c.lastID++
+	r := &request{id: c.lastID, on: c.current, wake: make(chan struct{}, 1)}
+	r.on.requests[r.id] = r
+	r.on.port.Post(Message{Type: Request, ID: r.id, Text: call.Path, Data: call.Body})
+	return r, nil
+}
+
+func (c *Client) cancel(r *request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r.cancelled = 1
+	if r.on.dead == nil {
+		r.on.port.Post(Message{Type: Cancel, ID: r.id})
+	}
+}
+
+func (c *Client) receive(in *instance, m Message) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	in.silent = 0
+	if m.Type == Crash {
+		c.kill(in, fmt.Errorf("the worker stopped: %s", m.Error))
+		return
+	}
+	r := in.requests[m.ID]
+	if r == nil {
+		return
+	}
+	if m.Type == End {
+		delete(in.requests, m.ID)
+	}
+	r.inbox = append(r.inbox, m)
+	r.notify()
+}
+
+// next waits for the request's next message. It fails once the worker is dead.
+func (c *Client) next(r *request) (Message, error) {
+	for {
+		c.mu.Lock()
+		if len(r.inbox) > 0 {
+			m := r.inbox[0]
+			r.inbox = r.inbox[1:]
+			c.mu.Unlock()
+			return m, nil
+		}
+		dead := r.on.dead
+		c.mu.Unlock()
+		if dead != nil {
+			return Message{}, dead
+		}
+		<-r.wake
+	}
+}
+
+func (c *Client) kill(in *instance, why error) {
+	if in.dead != nil {
+		return
+	}
+	in.dead, c.current = why, nil
+	in.port.Terminate()
+	for _, r := range in.requests {
+		r.notify()
+	}
+}
+
+func (c *Client) watch(in *instance) {
+	for alive := true; alive; {
+		time.Sleep(c.limits.Tick)
+		c.mu.Lock()
+		if in.dead == nil && len(in.requests) > 0 {
+			if in.tick(c.limits) {
+				in.port.Post(Message{Type: Ping})
+			} else {
+				c.kill(in, ErrRunaway)
+			}
+		}
+		alive = in.dead == nil
+		c.mu.Unlock()
+	}
+}
+
+// tick counts one tick, and reports whether the worker is still within its limits.
+// While any request is wanted, a cancelled one is no reason to kill it.
+func (in *instance) tick(limits Limits) bool {
+	in.silent++
+	wanted, overdue := false, true
+	for _, r := range in.requests {
+		if r.cancelled == 0 {
+			wanted = true
+			continue
+		}
+		overdue = overdue && r.cancelled > limits.Cancelled
+		r.cancelled++
+	}
+	if wanted {
+		return in.silent <= limits.Silent
+	}
+	return in.silent <= limits.SilentCancelled && !overdue
+}
+
+func (r *request) notify() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (r *request) answerToken(ctx context.Context, question Message, source func(context.Context) (string, error)) {
+	answer := Message{Type: Token, ID: r.id, Number: question.Number}
+	if source != nil {
+		token, err := source(ctx)
+		answer.Text = token
+		if err != nil {
+			answer.Error = err.Error()
+		}
+	}
+	r.on.port.Post(answer)
+}

@@ -1,0 +1,9 @@
+//go:build !js
+
+package workerclient
+
+import "errors"
+
+func webWorker(_, _ string) Spawn {
+	return func(func(Message)) (Port, error) { return nil, errors.New("a Web Worker needs a browser") }
+}
