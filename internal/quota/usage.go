@@ -1,0 +1,122 @@
+package quota
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// Level says how full a resource is.
+type Level int
+
+// The levels, with the fill at which each begins.
+const (
+	Roomy      Level = iota
+	Filling          // 75%
+	NearlyFull       // 90%
+	Full             // 100%
+	Over             // beyond the limit, which happens when a quota is lowered
+)
+
+func (l Level) String() string {
+	return [...]string{"OK", "Filling up", "Nearly full", "Full", "Over quota"}[l]
+}
+
+// Slice is what one pod, container or claim uses of one resource.
+type Slice struct {
+	// Kind is "Pod" or "PersistentVolumeClaim".
+	Kind, Name, Container string
+	Amount                Amount
+}
+
+// Usage is the state of one resource of one quota.
+type Usage struct {
+	Quota, Resource string
+	Used, Hard      Amount
+	// Slices are sorted largest first. Counts of objects other than pods and claims have none.
+	Slices []Slice
+}
+
+// Fill is the used part of the limit, where 1 is full.
+func (u Usage) Fill() float64 {
+	if u.Hard == 0 {
+		return float64(min(u.Used, 1))
+	}
+	return float64(u.Used) / float64(u.Hard)
+}
+
+// Level is Roomy for a limit of zero that is kept: that is a ban, and not a shortage.
+func (u Usage) Level() Level {
+	switch fill := u.Fill(); {
+	case u.Used > u.Hard:
+		return Over
+	case fill >= 1:
+		return Full
+	case fill >= 0.9:
+		return NearlyFull
+	case fill >= 0.75:
+		return Filling
+	}
+	return Roomy
+}
+
+// Unsliced is the quota's own figure less the slices. For a resource of pods or
+// claims it is zero, but for the moments in which the quota lags behind them.
+func (u Usage) Unsliced() Amount {
+	rest := u.Used
+	for _, slice := range u.Slices {
+		rest -= slice.Amount
+	}
+	return rest
+}
+
+// mainResources are shown first, in this order.
+var mainResources = []string{
+	"requests.cpu", "cpu", "limits.cpu", "requests.memory", "memory", "limits.memory", "requests.storage",
+	"pods", "persistentvolumeclaims", "requests.ephemeral-storage", "ephemeral-storage", "limits.ephemeral-storage",
+}
+
+// Main reports whether this is one of the resources that people run out of first.
+func (u Usage) Main() bool { return u.Hard > 0 && slices.Contains(mainResources, u.Resource) }
+
+// Usage lists the quota's resources, the main ones first, each split among the pods and claims given.
+func (q Quota) Usage(pods, claims []gjson.Result, now time.Time) []Usage {
+	split := map[string][]Slice{}
+	add := func(slice Slice, charge List) {
+		for resource, amount := range charge {
+			if _, limited := q.Hard[resource]; limited && amount > 0 {
+				slice.Amount = amount
+				split[resource] = append(split[resource], slice)
+			}
+		}
+	}
+	for _, pod := range pods {
+		if q.Scoped() && !q.CoversPod(pod.Get("spec")) {
+			continue
+		}
+		name := pod.Get("metadata.name").Str
+		for _, share := range PodShares(pod, now) {
+			add(Slice{Kind: "Pod", Name: name, Container: share.Container}, share.Charge)
+		}
+	}
+	for _, claim := range claims {
+		if q.CoversClaim(claim) {
+			add(Slice{Kind: "PersistentVolumeClaim", Name: claim.Get("metadata.name").Str}, Claim(claim))
+		}
+	}
+
+	rank := func(resource string) uint { return uint(slices.Index(mainResources, resource)) } // -1 sorts last
+	var usage []Usage
+	for _, resource := range slices.SortedFunc(maps.Keys(q.Hard), func(a, b string) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(Label(a), Label(b)), cmp.Compare(a, b))
+	}) {
+		slices.SortFunc(split[resource], func(a, b Slice) int {
+			return cmp.Or(cmp.Compare(b.Amount, a.Amount), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Container, b.Container))
+		})
+		usage = append(usage, Usage{q.Name, resource, q.Used[resource], q.Hard[resource], split[resource]})
+	}
+	return usage
+}
