@@ -1,0 +1,6 @@
+package logs
+
+// Source is the log of one container.
+type Source struct {
+	Pod, Container string
+}
