@@ -1,0 +1,91 @@
+package informer
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Subscription is one view's share of a watch.
+type Subscription struct {
+	hub      *Hub
+	query    Query
+	feed     *feed
+	notifier *notifier
+	queue    *queue // Only with Handlers.
+}
+
+// Snapshot returns the current data. It is cheap enough to call at every render.
+func (s *Subscription) Snapshot() Snapshot {
+	snapshot, _ := s.feed.store.snapshot()
+	return snapshot
+}
+
+// Wait blocks until a snapshot satisfies done, or ctx ends. It returns the last snapshot either way.
+func (s *Subscription) Wait(ctx context.Context, done func(Snapshot) bool) (Snapshot, error) {
+	for {
+		snapshot, changed := s.feed.store.snapshot()
+		if done(snapshot) {
+			return snapshot, nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return snapshot, context.Cause(ctx)
+		}
+	}
+}
+
+// Close ends the subscription, and with the last one the watch. It may be called
+// twice, and on nil.
+func (s *Subscription) Close() {
+	if s != nil {
+		s.notifier.stop()
+		s.hub.leave(s)
+	}
+}
+
+// notifier folds any number of signals into one call at a time.
+type notifier struct {
+	pending chan struct{}
+	stopped chan struct{}
+	stop    func()
+}
+
+func newNotifier() *notifier {
+	n := &notifier{pending: make(chan struct{}, 1), stopped: make(chan struct{})}
+	n.stop = sync.OnceFunc(func() { close(n.stopped) })
+	n.signal()
+	return n
+}
+
+func (n *notifier) signal() {
+	select {
+	case n.pending <- struct{}{}:
+	default:
+	}
+}
+
+func (n *notifier) isStopped() bool {
+	select {
+	case <-n.stopped:
+		return true
+	default:
+		return false
+	}
+}
+
+// run calls at once after a quiet time, so that a lone change is not delayed.
+func (n *notifier) run(interval time.Duration, call func()) {
+	for call != nil {
+		select {
+		case <-n.stopped:
+		case <-n.pending:
+		}
+		if n.isStopped() {
+			return
+		}
+		call()
+		time.Sleep(interval)
+	}
+}

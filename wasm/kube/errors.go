@@ -1,0 +1,99 @@
+package kube
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// StatusError is a refusal by the API server, or by a proxy on the way to it.
+type StatusError struct {
+	Code int
+	// Reason is the server's word for it, such as "AlreadyExists".
+	Reason  string
+	Message string
+	Causes  []Cause
+	// RetryAfter is how long the server asks to be left alone.
+	RetryAfter time.Duration
+}
+
+// Cause is one reason for a refusal, often about one field.
+type Cause struct {
+	Type, Message, Field string
+}
+
+func (e *StatusError) Error() string { return e.Message }
+
+// NetworkError says that no complete answer came. A browser reports a missing
+// CORS header in the same way.
+type NetworkError struct{ Err error }
+
+func (e *NetworkError) Error() string { return "cannot reach the cluster: " + e.Err.Error() }
+func (e *NetworkError) Unwrap() error { return e.Err }
+
+// maxPlainMessage keeps a proxy's whole error page out of a banner.
+const maxPlainMessage = 300
+
+// ParseStatus reads a Status object. Any other body, such as a proxy's error
+// page, is described by the HTTP code given.
+func ParseStatus(code int, body string) *StatusError {
+	status := gjson.Parse(body)
+	if !status.IsObject() || status.Get("kind").Str != "Status" {
+		e := &StatusError{Code: code, Message: "the server answered with HTTP " + strconv.Itoa(code)}
+		if text := strings.TrimSpace(body); text != "" && text[0] != '<' {
+			e.Message += ": " + strings.ToValidUTF8(text[:min(len(text), maxPlainMessage)], "")
+		}
+		return e
+	}
+	e := &StatusError{
+		Code:       code,
+		Reason:     status.Get("reason").Str,
+		Message:    status.Get("message").Str,
+		RetryAfter: time.Duration(status.Get("details.retryAfterSeconds").Int()) * time.Second,
+	}
+	if own := status.Get("code").Int(); own != 0 {
+		e.Code = int(own)
+	}
+	if e.Message == "" {
+		e.Message = "the server answered with HTTP " + strconv.Itoa(e.Code)
+	}
+	for _, c := range status.Get("details.causes").Array() {
+		e.Causes = append(e.Causes, Cause{Type: c.Get("reason").Str, Message: c.Get("message").Str, Field: c.Get("field").Str})
+	}
+	return e
+}
+
+// Status returns the StatusError inside err, or an empty one.
+func Status(err error) StatusError {
+	if e, ok := errors.AsType[*StatusError](err); ok {
+		return *e
+	}
+	return StatusError{}
+}
+
+// IsUnauthorized reports that the server does not know the caller.
+func IsUnauthorized(err error) bool { return Status(err).Code == 401 }
+
+// IsForbidden reports a refusal by RBAC, quota or admission.
+func IsForbidden(err error) bool { return Status(err).Code == 403 }
+
+// IsNotFound reports a missing object or kind.
+func IsNotFound(err error) bool { return Status(err).Code == 404 }
+
+// IsAlreadyExists reports that the name is taken.
+func IsAlreadyExists(err error) bool { return Status(err).Reason == "AlreadyExists" }
+
+// IsConflict reports that the object changed meanwhile, or that another manager owns a field.
+func IsConflict(err error) bool { return Status(err).Code == 409 && !IsAlreadyExists(err) }
+
+// IsInvalid reports a failed validation. Its causes name the fields.
+func IsInvalid(err error) bool { return Status(err).Code == 422 }
+
+// IsNetwork reports that no complete answer came.
+func IsNetwork(err error) bool {
+	_, ok := errors.AsType[*NetworkError](err)
+	return ok
+}
