@@ -39,6 +39,8 @@ type record struct {
 	time int64
 	text []byte
 	more bool // the line was cut at MaxLineBytes and continues in the next record
+	// remark marks a line with no timestamp: the kubelet reports its own errors so.
+	remark bool
 }
 
 // splitter turns the bytes of a log with timestamps into records, however the
@@ -82,14 +84,14 @@ func (s *splitter) flush(emit func(record)) {
 }
 
 func (s *splitter) record(line []byte, more bool) record {
+	remark := !s.continued
 	if !s.continued {
-		// The kubelet's own errors come with no timestamp, and keep the last one.
 		stamp, text, _ := bytes.Cut(line, []byte{' '})
 		var t time.Time
 		if len(stamp) <= len(time.RFC3339Nano) && t.UnmarshalText(stamp) == nil {
-			s.last, line = t.UnixNano(), text
+			s.last, line, remark = t.UnixNano(), text, false
 		}
 	}
 	s.continued = more
-	return record{time: s.last, text: line, more: more}
+	return record{time: s.last, text: line, more: more, remark: remark}
 }

@@ -1,0 +1,157 @@
+package exec
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed" // for the script
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// MaxFileBytes is the most that is copied in or out at once, since the browser
+// holds all of it.
+const MaxFileBytes = 512 << 20
+
+const maxListingBytes = 16 << 20
+
+// ErrTooLarge reports a file or folder over MaxFileBytes.
+var ErrTooLarge = errors.New("it is larger than 512 MiB; use kubectl cp")
+
+//go:embed files.sh
+var filesScript string
+
+// Entry is a member of a folder.
+type Entry struct {
+	Name     string
+	Size     int64
+	Modified time.Time
+	// Mode is the st_mode of the entry itself, even if that is a link.
+	Mode uint32
+	// Folder is true of a folder and of a link to one.
+	Folder bool
+}
+
+const (
+	modeType    = 0o170000
+	modeFolder  = 0o040000
+	modeRegular = 0o100000
+	modeLink    = 0o120000
+)
+
+// Link reports a symbolic link.
+func (e Entry) Link() bool { return e.Mode&modeType == modeLink }
+
+// Special reports a device, a socket or a pipe, which has no content to copy.
+func (e Entry) Special() bool { return !e.Folder && !e.Link() && e.Mode&modeType != modeRegular }
+
+// Permissions returns the mode as ls writes it: "rwxr-x---".
+func (e Entry) Permissions() string {
+	letters := []byte("rwxrwxrwx")
+	for i := range letters {
+		if e.Mode&(0o400>>i) == 0 {
+			letters[i] = '-'
+		}
+	}
+	return string(letters)
+}
+
+// List returns the entries of a folder, folders first.
+func (t Target) List(ctx context.Context, folder string) ([]Entry, error) {
+	var listing bytes.Buffer
+	if err := t.files(ctx, nil, &limited{&listing, maxListingBytes}, "list", folder); err != nil {
+		return nil, fmt.Errorf("cannot list %s: %w", folder, err)
+	}
+	return parseListing(listing.String()), nil
+}
+
+// Download copies a file to w.
+func (t Target) Download(ctx context.Context, file string, w io.Writer) error {
+	if err := t.files(ctx, nil, &limited{w, MaxFileBytes}, "read", file); err != nil {
+		return fmt.Errorf("cannot download %s: %w", file, err)
+	}
+	return nil
+}
+
+// DownloadFolder copies a folder to w as a tar archive.
+func (t Target) DownloadFolder(ctx context.Context, folder string, w io.Writer) error {
+	parent, name := path.Split(path.Clean("/" + folder))
+	if err := t.files(ctx, nil, &limited{w, MaxFileBytes}, "pack", parent, name); err != nil {
+		return fmt.Errorf("cannot download %s: %w", folder, err)
+	}
+	return nil
+}
+
+// Upload writes size bytes from r to a file. A file that exists keeps its
+// permissions, and also its content unless all of the new content arrives.
+func (t Target) Upload(ctx context.Context, file string, r io.Reader, size int64) error {
+	err := ErrTooLarge
+	if size <= MaxFileBytes {
+		err = t.files(ctx, r, io.Discard, "write", file, strconv.FormatInt(size, 10))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot upload %s: %w", file, err)
+	}
+	return nil
+}
+
+func (t Target) files(ctx context.Context, stdin io.Reader, stdout io.Writer, action, file string, more ...string) error {
+	// An absolute path cannot be taken for an option.
+	command := append([]string{"sh", "-c", filesScript, "sh", action, path.Clean("/" + file)}, more...)
+	return t.Run(ctx, command, stdin, stdout)
+}
+
+func parseListing(listing string) []Entry {
+	var entries []Entry
+	leadsToFolder := map[string]bool{}
+	for record := range strings.SplitSeq(listing, "/\n") {
+		fields := strings.SplitN(record, " ", 4)
+		if len(fields) < 4 {
+			continue
+		}
+		name := fields[3]
+		if name == "" || name == "." || name == ".." || strings.Contains(name, "/") {
+			continue
+		}
+		mode, err := strconv.ParseUint(fields[0], 16, 32)
+		if err != nil {
+			leadsToFolder[name] = fields[0] == "folder"
+			continue
+		}
+		size, _ := strconv.ParseInt(fields[1], 10, 64)
+		modified, _ := strconv.ParseInt(fields[2], 10, 64)
+		entries = append(entries, Entry{Name: name, Size: size, Modified: time.Unix(modified, 0), Mode: uint32(mode)})
+	}
+	for i, e := range entries {
+		entries[i].Folder = e.Mode&modeType == modeFolder || leadsToFolder[e.Name]
+	}
+	slices.SortFunc(entries, func(a, b Entry) int {
+		switch {
+		case a.Folder == b.Folder:
+			return cmp.Compare(a.Name, b.Name)
+		case a.Folder:
+			return -1
+		}
+		return 1
+	})
+	return entries
+}
+
+// limited fails with ErrTooLarge once more than left bytes are written.
+type limited struct {
+	w    io.Writer
+	left int64
+}
+
+func (l *limited) Write(p []byte) (int, error) {
+	if l.left -= int64(len(p)); l.left < 0 {
+		return 0, ErrTooLarge
+	}
+	return l.w.Write(p)
+}

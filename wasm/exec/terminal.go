@@ -1,0 +1,139 @@
+package exec
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/url"
+	"strconv"
+	"sync"
+
+	"berth/wasm/kube"
+	"berth/wasm/pods"
+)
+
+// bestShell prefers bash. Without a UTF-8 locale, shells garble what is not ASCII.
+const bestShell = `export TERM=xterm-256color LANG="${LANG:-C.UTF-8}"; command -v bash >/dev/null 2>&1 && exec bash; exec sh`
+
+// Terminal is a person's connection to a process. Type, Resize and Ping never
+// block, so event handlers may call them, and they take effect in order.
+type Terminal struct {
+	// Stdin and TTY say whether the process takes input, and has a terminal.
+	Stdin, TTY bool
+
+	stream stream
+	ready  chan struct{}
+	mu     sync.Mutex
+	queue  []func(context.Context) error
+}
+
+// Shell starts the image's best shell. If it has none, Wait returns ErrNoProgram.
+func (t Target) Shell(ctx context.Context) (*Terminal, error) {
+	return t.terminal(ctx, "exec", url.Values{"command": {"sh", "-c", bestShell}}, true, true)
+}
+
+// Attach joins the main process of the target, which is a container of pod.
+func (t Target) Attach(ctx context.Context, pod kube.Object) (*Terminal, error) {
+	c, err := Running(pod, t.Container)
+	if err != nil {
+		return nil, err
+	}
+	return t.terminal(ctx, "attach", url.Values{}, c.Spec.Get("stdin").Bool(), c.Spec.Get("tty").Bool())
+}
+
+func (t Target) terminal(ctx context.Context, subresource string, query url.Values, stdin, tty bool) (*Terminal, error) {
+	query.Set("stdin", strconv.FormatBool(stdin))
+	query.Set("tty", strconv.FormatBool(tty))
+	query.Set("stderr", strconv.FormatBool(!tty))
+	s, err := t.open(ctx, subresource, query)
+	if err != nil {
+		return nil, err
+	}
+	return &Terminal{Stdin: stdin, TTY: tty, stream: s, ready: make(chan struct{}, 1)}, nil
+}
+
+// Running finds a container, the default one for an empty name, and says why
+// nothing can be run in it if that is so.
+func Running(pod kube.Object, name string) (pods.Container, error) {
+	c, ok := container(pod, name)
+	switch {
+	case !ok:
+		return c, fmt.Errorf("the pod %s has no container named %s", pod.Name(), name)
+	case !c.Running:
+		return c, fmt.Errorf("the container %s is not running: %s", c.Name, c.State)
+	}
+	return c, nil
+}
+
+func container(pod kube.Object, name string) (pods.Container, bool) {
+	if name == "" {
+		name = pods.DefaultContainer(pod.Get("@this"))
+	}
+	for _, c := range pods.Containers(pod.Get("@this")) {
+		if c.Name == name {
+			return c, true
+		}
+	}
+	return pods.Container{}, false
+}
+
+// Type sends input.
+func (t *Terminal) Type(data []byte) {
+	if t.Stdin {
+		data = bytes.Clone(data)
+		t.send(func(ctx context.Context) error { return t.stream.input(ctx, data) })
+	}
+}
+
+// Resize tells the process the size of its screen.
+func (t *Terminal) Resize(columns, rows int) {
+	if t.TTY {
+		t.send(func(ctx context.Context) error { return t.stream.socket.Write(ctx, resizeFrame(columns, rows)) })
+	}
+}
+
+// Ping keeps the connection open. Wait does so too, but a browser slows Go's
+// timers to one a minute in a hidden tab.
+func (t *Terminal) Ping() { t.send(t.stream.ping) }
+
+func (t *Terminal) send(step func(context.Context) error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.queue = append(t.queue, step)
+	select {
+	case t.ready <- struct{}{}:
+	default:
+	}
+}
+
+// Wait carries input and output until the process or ctx ends, and must be
+// called once. A character may be split between two calls of output. The result
+// is nil for exit code 0, an *ExitError for another, or why there is none.
+func (t *Terminal) Wait(ctx context.Context, output func([]byte)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go t.pump(ctx)
+	return t.stream.wait(ctx, func(_ byte, data []byte) error {
+		output(data)
+		return nil
+	})
+}
+
+func (t *Terminal) pump(ctx context.Context) {
+	for {
+		select {
+		case <-t.ready:
+		case <-ctx.Done():
+			return
+		}
+		t.mu.Lock()
+		steps := t.queue
+		t.queue = nil
+		t.mu.Unlock()
+		for _, step := range steps {
+			if step(ctx) != nil {
+				return
+			}
+		}
+	}
+}
