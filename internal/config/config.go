@@ -25,6 +25,11 @@ type Config struct {
 	Repositories []Repository `json:"repositories,omitempty"`
 	// Notice is shown above every page, as text.
 	Notice string `json:"notice,omitempty"`
+	// Namespace is where a person lands on a cluster without the provisioner.
+	Namespace string `json:"namespace,omitempty"`
+	// ConnectOrigins are further origins that the page may fetch from, such as a
+	// token endpoint or chart archives on a host of their own.
+	ConnectOrigins []string `json:"connectOrigins,omitempty"`
 }
 
 // Auth holds the sign-in settings. All but Mode concern AuthOIDC alone.
