@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"berth/internal/workerapi"
 )
 
 // ErrRunaway is the error of the requests that were running when their worker was killed.
@@ -75,10 +77,12 @@ type Limits struct {
 	SilentCancelled int
 	// Cancelled is how long a cancelled request may take to tidy up.
 	Cancelled int
+	// Render is how long, by the clock, a chart may take to load or render.
+	Render time.Duration
 }
 
 // DefaultLimits leave room for a slow laptop that generates several RSA keys in one render.
-var DefaultLimits = Limits{Tick: time.Second, Silent: 60, SilentCancelled: 3, Cancelled: 30}
+var DefaultLimits = Limits{Tick: time.Second, Silent: 60, SilentCancelled: 3, Cancelled: 30, Render: workerapi.RenderLimit}
 
 // Client talks to one instance of the worker. Its methods may be called from many goroutines.
 type Client struct {

@@ -1,0 +1,16 @@
+package workerapi
+
+// The worker's routes that take a file as their body, and need no cluster.
+const (
+	// PathUpload puts a chart archive into the worker's cache, and answers like PathInspect.
+	PathUpload = "/charts/upload"
+	// PathIndex takes a repository's index in any form of YAML or JSON. Its whole
+	// answer is the same index, laid out as `helm repo index` writes it.
+	PathIndex = "/charts/index"
+)
+
+// QueryAPIServer is the query parameter that gives the Helm routes the API server's absolute URL.
+const QueryAPIServer = "api"
+
+// MaxIndexBytes bounds a repository's index.yaml.
+const MaxIndexBytes = 64 << 20

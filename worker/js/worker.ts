@@ -1,0 +1,123 @@
+// The Web Worker's script. It starts the Go program, and turns the page's
+// messages into Request objects for syumai/workers and its Responses back.
+
+// The bundler defines these two.
+declare const WORKER_WASM: string;
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+/** The same type as Message in wasm/workerclient. */
+interface Message {
+  type: "request" | "cancel" | "token" | "ping" | "head" | "chunk" | "end" | "crash";
+  id?: number;
+  number?: number;
+  text?: string;
+  error?: string;
+  data?: Uint8Array<ArrayBuffer>;
+}
+
+interface Binding {
+  /** Set by syumai/workers. */
+  handleRequest?: (request: Request) => Promise<Response>;
+  signal(id: number): AbortSignal | undefined;
+  token(id: number): Promise<string>;
+}
+
+const scope = globalThis as unknown as {
+  context: { binding: Binding };
+  location: { href: string };
+  onmessage: (event: MessageEvent<Message>) => void;
+  postMessage(message: Message): void;
+};
+
+const running = new Map<number, AbortController>();
+const questions = new Map<number, (answer: Message) => void>();
+let lastQuestion = 0;
+
+const binding: Binding = {
+  signal: (id) => running.get(id)?.signal,
+  token: (id) =>
+    new Promise((resolve, reject) => {
+      const number = ++lastQuestion;
+      questions.set(number, ({ text, error }) => (error ? reject(new Error(error)) : resolve(text ?? "")));
+      scope.postMessage({ type: "token", id, number });
+    }),
+};
+scope.context = { binding };
+
+function describe(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+function crash(error: unknown): void {
+  scope.postMessage({ type: "crash", error: describe(error) });
+}
+
+async function start(): Promise<void> {
+  const response = await fetch(new URL(WORKER_WASM, scope.location.href));
+  if (!response.ok) {
+    throw new Error(`${response.url} answered ${response.status}; reload the page if the site was updated`);
+  }
+  const go = new Go();
+  let ready = (): void => {};
+  const serving = new Promise<void>((resolve) => (ready = resolve));
+  const imports = { ...go.importObject, workers: { ready } };
+  // Streaming compilation insists on the content type, which some static hosts get wrong.
+  const { instance } =
+    response.headers.get("Content-Type") === "application/wasm"
+      ? await WebAssembly.instantiateStreaming(response, imports)
+      : await WebAssembly.instantiate(await response.arrayBuffer(), imports);
+  go.run(instance).then(() => crash("it ran out of memory or met a fault that it could not recover from"), crash);
+  await serving;
+}
+
+const started = start().catch(crash);
+
+async function serve(id: number, path: string, body: Message["data"]): Promise<void> {
+  running.set(id, new AbortController());
+  try {
+    await started;
+    const request = new Request(`https://worker.invalid${path}`, {
+      method: "POST",
+      headers: { "Berth-Request": String(id) },
+      body: body ?? null,
+    });
+    const response = await binding.handleRequest?.(request);
+    if (!response) throw new Error("it is not running");
+    scope.postMessage({ type: "head", id, number: response.status });
+    const reader = response.body?.getReader();
+    for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+      scope.postMessage({ type: "chunk", id, data: part.value });
+    }
+    scope.postMessage({ type: "end", id });
+  } catch (error) {
+    scope.postMessage({ type: "end", id, error: describe(error) });
+  } finally {
+    running.delete(id);
+  }
+}
+
+scope.onmessage = ({ data: message }) => {
+  const { id = 0, number = 0 } = message;
+  switch (message.type) {
+    case "request":
+      void serve(id, message.text ?? "/", message.data);
+      break;
+    case "cancel":
+      running.get(id)?.abort();
+      break;
+    case "token":
+      questions.get(number)?.(message);
+      questions.delete(number);
+      break;
+    case "ping":
+      scope.postMessage({ type: "ping" });
+      break;
+    default:
+      break;
+  }
+};
+
+export {};
