@@ -1,0 +1,146 @@
+package auth
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"time"
+)
+
+const (
+	// lookInterval bounds each wait of Run, since timers stand still while a machine sleeps.
+	lookInterval = 5 * time.Second
+	// refreshTimeout is long, because an abandoned request may still spend the token.
+	refreshTimeout = time.Minute
+	// spentFor is how long a tab keeps the lock of a refresh token that it has used.
+	spentFor = 10 * time.Minute
+)
+
+// flight is one refresh, which every request that needs it waits for.
+type flight struct {
+	of   Credentials
+	done chan struct{}
+	err  error
+}
+
+// Run refreshes the token before it expires, until ctx ends.
+func (k *Keeper) Run(ctx context.Context) {
+	for ctx.Err() == nil {
+		s, wait := k.Status(), lookInterval
+		due := s.Credentials.RefreshAt
+		if s.Credentials.RefreshToken == "" {
+			due = s.Credentials.Expires
+		}
+		switch left := time.Duration(due-now()) * time.Millisecond; {
+		case s.State != SignedIn || due == 0:
+		case left > 0:
+			wait = min(wait, left)
+		default:
+			// A failure is tried again, and is shown by the requests that need the token.
+			_ = k.refresh(ctx, s.Credentials)
+		}
+		select {
+		case <-s.Changed:
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// refresh returns nil once old is no longer current, for whatever reason.
+func (k *Keeper) refresh(ctx context.Context, old Credentials) error {
+	if k.refresher == nil || old.RefreshToken == "" {
+		k.expire(old, "The token has expired, and the provider gave no refresh token to renew it.")
+		return nil
+	}
+	k.mu.Lock()
+	f := k.refreshing
+	if f == nil || f.of != old {
+		f = &flight{of: old, done: make(chan struct{})}
+		k.refreshing = f
+		go func() { // It outlives its caller: half a refresh would lose the token.
+			f.err = k.refreshOnce(old)
+			k.mu.Lock()
+			if k.refreshing == f {
+				k.refreshing = nil
+			}
+			k.mu.Unlock()
+			close(f.done)
+		}()
+	}
+	k.mu.Unlock()
+	select {
+	case <-f.done:
+		return f.err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// refreshOnce makes sure that only one tab ever presents a refresh token. Each
+// generation has a lock of its own, and the winner keeps it afterwards: a lock
+// that was handed on could reach another tab before the new tokens did.
+func (k *Keeper) refreshOnce(old Credentials) error {
+	waiting, stopWaiting := context.WithCancel(context.Background())
+	defer stopWaiting()
+	go func() {
+		defer stopWaiting()
+		k.awaitSuccessor(waiting, old)
+	}()
+	generation := sha256.Sum256(fmt.Append(nil, old.Obtained, old.RefreshToken))
+	release, err := k.tab.Lock(waiting, "refresh."+hex.EncodeToString(generation[:]))
+	if k.Status().Credentials != old {
+		if err == nil {
+			release()
+		}
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("cannot renew the sign-in: %w", err)
+	}
+	stopWaiting()
+
+	ctx, cancel := context.WithTimeout(context.Background(), refreshTimeout)
+	defer cancel()
+	next, err := k.refresher.Refresh(ctx, old)
+	switch {
+	case isRefusal(err):
+		k.expire(old, "The provider did not renew it: "+err.Error())
+	case err != nil:
+		release()
+		return fmt.Errorf("cannot renew the sign-in: %w", err)
+	default:
+		k.succeed(old, next)
+	}
+	time.AfterFunc(spentFor, release)
+	return nil
+}
+
+// succeed does nothing if the person signed out, or in anew, during the refresh.
+func (k *Keeper) succeed(old, next Credentials) {
+	next.Obtained = max(next.Obtained, old.Obtained+1)
+	k.mu.Lock()
+	current := k.credentials == old
+	if current {
+		k.adopt(next)
+	}
+	k.mu.Unlock()
+	if current {
+		k.post(message{Kind: "have", Credentials: next})
+	}
+}
+
+// awaitSuccessor returns when old is no longer current. It keeps asking, since a
+// tab that was reloading or frozen has missed the announcement.
+func (k *Keeper) awaitSuccessor(ctx context.Context, old Credentials) {
+	for s := k.Status(); s.Credentials == old; s = k.Status() {
+		select {
+		case <-s.Changed:
+		case <-time.After(time.Second):
+			k.post(message{Kind: "ask"})
+		case <-ctx.Done():
+			return
+		}
+	}
+}
