@@ -191,3 +191,6 @@ func (s *Snapshot) Warnings(limit int) []Event {
 
 // Exists reports whether the object that an event is about is in the snapshot.
 func (s *Snapshot) Exists(event Event) bool { return s.byUID[event.ObjectUID] != nil }
+
+// Namespace is the object's namespace.
+func (i *Item) Namespace() string { return i.Get("metadata.namespace").Str }
