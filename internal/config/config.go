@@ -49,3 +49,11 @@ type Repository struct {
 	Name string `json:"name"`
 	URL  string `json:"url"`
 }
+
+// What the page and the launcher agree on in AuthLauncher.
+const (
+	// LaunchFragment comes before the launch's secret in the address that the launcher prints.
+	LaunchFragment = "#launch="
+	// LaunchRefusal is the message of the launcher's own 401, which tells it from the cluster's.
+	LaunchRefusal = "this launch has another secret: open the address that berth serve printed"
+)

@@ -45,7 +45,7 @@ type server struct {
 
 // New returns the handler for one site.
 func New(o Options) http.Handler {
-	o.Prefix = strings.TrimSuffix(path.Clean("/"+o.Prefix), "/")
+	o.Prefix = CleanPrefix(o.Prefix)
 	s := &server{Options: o, api: http.NotFoundHandler()}
 	if o.API != nil {
 		s.api = http.StripPrefix(o.Prefix+"/"+APIPath, newPassThrough(o.API, o.Transport))
@@ -121,3 +121,6 @@ func (s *server) serveSite(w http.ResponseWriter, r *http.Request, name string) 
 	w.Header().Set(policyHeader, Policy(s.Config, index))
 	serveBytes(w, r, "index.html", index)
 }
+
+// CleanPrefix returns a sub-path as "/console", or "" for the root.
+func CleanPrefix(prefix string) string { return strings.TrimSuffix(path.Clean("/"+prefix), "/") }

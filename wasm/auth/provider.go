@@ -30,7 +30,9 @@ type endpoints struct{ authorization, token, endSession, revocation string }
 // UnreachableError says that the browser got no answer from the provider, or was not allowed to read it.
 type UnreachableError struct {
 	URL string
-	Err error
+	// Status is that of an answer that was of no use, or 0 if there was none.
+	Status int
+	Err    error
 }
 
 func (e *UnreachableError) Error() string {
@@ -53,7 +55,7 @@ func (p *Provider) discover(ctx context.Context) (*endpoints, error) {
 	case err != nil:
 		return nil, err
 	case status >= 500:
-		return nil, &UnreachableError{address, fmt.Errorf("it answered with HTTP %d", status)}
+		return nil, &UnreachableError{address, status, fmt.Errorf("it answered with HTTP %d", status)}
 	case issuer == "":
 		return nil, &config.Error{Setting: setting, Problem: fmt.Sprintf("leads to no OpenID configuration: %s answered with HTTP %d", address, status)}
 	case issuer != p.Settings.Issuer:
@@ -84,11 +86,11 @@ func (p *Provider) call(ctx context.Context, address string, form url.Values) (i
 	}
 	resp, err := p.Transport.RoundTrip(ctx, req)
 	if err != nil {
-		return 0, gjson.Result{}, &UnreachableError{address, err}
+		return 0, gjson.Result{}, &UnreachableError{URL: address, Err: err}
 	}
 	body, err := resp.ReadAll()
 	if err != nil {
-		return 0, gjson.Result{}, &UnreachableError{address, err}
+		return 0, gjson.Result{}, &UnreachableError{URL: address, Err: err}
 	}
 	return resp.Status, gjson.ParseBytes(body), nil
 }
@@ -115,7 +117,7 @@ func (p *Provider) exchange(ctx context.Context, grant url.Values) (Credentials,
 	case status >= 400 && status < 500 && status != 429 && code != "" && code != "temporarily_unavailable":
 		return Credentials{}, &Refusal{code, answer.Get("error_description").Str}
 	case status != 200 || !answer.IsObject():
-		return Credentials{}, &UnreachableError{e.token, fmt.Errorf("it answered with HTTP %d and no token", status)}
+		return Credentials{}, &UnreachableError{e.token, status, fmt.Errorf("it answered with HTTP %d and no token", status)}
 	}
 	c := Credentials{Token: answer.Get("id_token").Str, RefreshToken: answer.Get("refresh_token").Str, Obtained: now()}
 	claims := Claims(c.Token)
