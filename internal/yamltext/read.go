@@ -1,0 +1,209 @@
+package yamltext
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+// MaxSize is the most text that is read, in bytes. It is what the API server takes in one request.
+const MaxSize = 3 << 20
+
+// maxExpanded bounds what aliases may grow to. The YAML reader counts nodes, but not their size.
+const maxExpanded = 8 * MaxSize
+
+// ErrTooLarge refuses a text over [MaxSize].
+var ErrTooLarge = errors.New("the text is larger than the limit of 3 MiB")
+
+// Document is one YAML or JSON document of a text.
+type Document struct {
+	Root *Node
+	JSON []byte
+}
+
+// Split returns the stretches between the separators of text, of which there is at least one.
+func Split(text string) []Span {
+	var spans []Span
+	start := len(text) - len(strings.TrimPrefix(text, bom))
+	for at := start; at < len(text); {
+		end := lineEnd(text, at)
+		if rest, ok := strings.CutPrefix(text[at:end], "---"); ok {
+			if rest = strings.TrimSpace(rest); rest == "" || rest[0] == '#' {
+				spans = append(spans, Span{start, at})
+				start = min(end+1, len(text))
+			}
+		}
+		at = end + 1
+	}
+	return append(spans, Span{start, len(text)})
+}
+
+// splitJSON returns the values of a text that is nothing but JSON, as jq prints it.
+func splitJSON(text string) []Span {
+	body := strings.TrimLeft(strings.TrimPrefix(text, bom), " \t\r\n")
+	if !strings.HasPrefix(body, "{") {
+		return nil
+	}
+	var spans []Span
+	for decoder := json.NewDecoder(strings.NewReader(body)); ; {
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			return spans
+		} else if err != nil {
+			return nil
+		}
+		end := len(text) - len(body) + int(decoder.InputOffset())
+		spans = append(spans, Span{end - len(raw), end})
+	}
+}
+
+// Read returns the documents of a text as kubectl would take them, leaving out empty and
+// unreadable ones. Markers name each mistake, and anything that is unlikely to mean what it seems to.
+func Read(src *Source) ([]Document, []Marker) {
+	if len(src.Text) > MaxSize {
+		return nil, []Marker{src.Mark(Span{}, Error, "The text is larger than the limit of 3 MiB.")}
+	}
+	spans := splitJSON(src.Text)
+	isJSON := spans != nil
+	if !isJSON {
+		spans = Split(src.Text)
+	}
+	var docs []Document
+	var markers []Marker
+	for _, span := range spans {
+		doc := Document{Root: Outline(src.Text, span), JSON: []byte(src.Text[span.Start:span.End])}
+		found := repeatedKeys(src, doc.Root)
+		if !isJSON {
+			var problems []Marker
+			doc.JSON, problems = readYAML(src, span, doc.Root)
+			found = append(found, problems...)
+		}
+		if FirstError(found) == nil && !bytes.Equal(doc.JSON, []byte("null")) {
+			docs = append(docs, doc)
+		}
+		if markers = append(markers, found...); len(markers) > MaxMarkers && FirstError(markers) != nil {
+			break
+		}
+	}
+	return docs, Sorted(markers)
+}
+
+func readYAML(src *Source, span Span, root *Node) ([]byte, []Marker) {
+	if alias := swollenAlias(src.Text, root); alias != nil {
+		return nil, []Marker{src.Mark(alias.Span, Error, "These aliases expand to too much text. Write the values out, or use fewer.")}
+	}
+	data, err := yaml.YAMLToJSON([]byte(src.Text[span.Start:span.End]))
+	markers := lookalikes(src, span, root, err != nil)
+	if err != nil && FirstError(markers) == nil {
+		markers = append(markers, explain(src, span, root, err))
+	}
+	return data, markers
+}
+
+// swollenAlias returns the alias at which the document grows past maxExpanded, or nil.
+func swollenAlias(text string, root *Node) (found *Node) {
+	sizes, total := map[string]int{}, 0
+	var measure func(n *Node)
+	measure = func(n *Node) {
+		if n.Kind == Plain && strings.HasPrefix(n.Text, "*") {
+			if total += sizes[n.Text[1:]]; total > maxExpanded && found == nil {
+				found = n
+			}
+		}
+		total += len(n.Text) + 4
+		for _, e := range n.Entries {
+			if found != nil {
+				return
+			}
+			before := total
+			total += len(e.Key)
+			measure(e.Value)
+			if anchor := anchorOf(text, e); anchor != "" {
+				sizes[anchor] = total - before
+			}
+		}
+	}
+	measure(root)
+	return found
+}
+
+func anchorOf(text string, e *Entry) string {
+	if e.Indicator == 0 {
+		return ""
+	}
+	lead := text[e.Indicator:e.Value.Start]
+	if strings.HasPrefix(e.Value.Text, "&") { // Inside brackets, an anchor is outlined with its scalar.
+		lead = e.Value.Text
+	}
+	_, name, _ := strings.Cut(lead, "&")
+	if end := strings.IndexAny(name, " \t\r\n"); end >= 0 {
+		return name[:end]
+	}
+	return name
+}
+
+func repeatedKeys(src *Source, root *Node) []Marker {
+	var markers []Marker
+	check := func(n *Node) {
+		if n.Kind != Mapping {
+			return
+		}
+		seen := make(map[string]*Entry, len(n.Entries))
+		for _, e := range n.Entries {
+			if first := seen[e.Key]; first != nil && e.Key != "<<" && e.Indicator > 0 && len(markers) < MaxMarkers {
+				hint := ""
+				if n == root && e.Key == "apiVersion" {
+					hint = " If a new object begins here, put a line with --- before it."
+				}
+				markers = append(markers, src.Mark(e.Span, Warning,
+					fmt.Sprintf("%s is also set on line %d. Only the last one counts.%s", strconv.Quote(e.Key), src.LineOf(first.Start), hint)))
+			}
+			seen[e.Key] = e
+		}
+	}
+	check(root)
+	root.Walk(func(_ Path, _ *Node, e *Entry) { check(e.Value) })
+	return markers
+}
+
+// ReadValues reads Helm values: one mapping, or nothing. The JSON is nil if a marker is an error.
+func ReadValues(text string) ([]byte, []Marker) {
+	doc, markers := ReadMapping(NewSource(text))
+	return doc.JSON, markers
+}
+
+// ReadMapping is [ReadValues] for a caller that needs positions too.
+func ReadMapping(src *Source) (Document, []Marker) {
+	docs, markers := Read(src)
+	refuse := func(n *Node, message string) (Document, []Marker) {
+		return Document{}, Sorted(append(markers, src.Mark(n.Span, Error, message)))
+	}
+	switch {
+	case FirstError(markers) != nil:
+		return Document{}, markers
+	case len(docs) == 0:
+		return Document{Root: &Node{}, JSON: []byte("{}")}, markers
+	case len(docs) > 1:
+		return refuse(docs[1].Root, "A second document begins here, but values are one document. Remove the --- line above.")
+	case docs[0].JSON[0] != '{':
+		return refuse(docs[0].Root, `Values are lines of the form "key: value", with a space after the colon.`)
+	}
+	return docs[0], markers
+}
+
+// FromJSON writes JSON as the YAML that kubectl would print. Anything else is returned as it is.
+func FromJSON(data []byte) string {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil {
+		return string(data)
+	}
+	return Marshal(value)
+}

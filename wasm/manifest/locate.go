@@ -1,0 +1,136 @@
+package manifest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"berth/internal/yamltext"
+	"berth/wasm/kube"
+)
+
+// maxMessage bounds what the server may say in one marker. It likes to quote whole objects.
+const maxMessage = 1500
+
+// isRefusal reports whether the server judged the object, and did not merely fail to answer.
+func isRefusal(err error) bool {
+	status := kube.Status(err)
+	// An apply that does not fit the schema is answered with a 500.
+	return status.Code >= 400 && status.Code < 500 && status.Code != 401 && status.Code != 429 ||
+		strings.Contains(status.Message, "failed to create typed patch object")
+}
+
+// Locate puts the server's refusal, which may be nil, and its warnings at the fields they concern.
+func Locate(src *yamltext.Source, root *yamltext.Node, refusal error, warnings []string) (markers []yamltext.Marker) {
+	add := func(severity yamltext.Severity, field, message string) {
+		if len(message) > maxMessage {
+			message = strings.ToValidUTF8(message[:maxMessage*2/3]+" … "+message[len(message)-maxMessage/3:], "")
+		}
+		path := follow(root, field)
+		if path == nil {
+			path = guess(root, message)
+		}
+		markers = append(markers, src.Mark(root.KeySpan(path), severity, message))
+	}
+	for _, warning := range warnings {
+		add(yamltext.Warning, "", warning)
+	}
+	if refusal == nil {
+		return markers
+	}
+	status := kube.Status(refusal)
+	if _, list, ok := strings.Cut(status.Message, "strict decoding error: "); ok {
+		for problem := range strings.SplitSeq(list, `", `) {
+			problem = strings.TrimSuffix(problem, `"`)
+			_, field, _ := strings.Cut(problem, `"`)
+			add(yamltext.Error, field, problem+`"`)
+		}
+		return markers
+	}
+	causes := slices.DeleteFunc(slices.Clone(status.Causes), func(c kube.Cause) bool { return c.Field == "" || c.Field == "<nil>" })
+	for _, cause := range causes {
+		add(yamltext.Error, cause.Field, cause.Field+": "+cause.Message)
+	}
+	if len(causes) == 0 || len(causes) < len(status.Causes) {
+		add(yamltext.Error, "", status.Message)
+	}
+	return markers
+}
+
+// follow walks a field path as the server writes it, as far as the text has it. Keys may hold dots,
+// and some messages leave the indexes out.
+func follow(n *yamltext.Node, field string) (path yamltext.Path) {
+	for field = strings.TrimLeft(field, "."); field != ""; field = strings.TrimLeft(field, ".") {
+		var next *yamltext.Entry
+		length := 0
+		for _, e := range n.Entries {
+			for _, step := range []string{"[" + e.Key + "]", e.Key} {
+				if rest, ok := strings.CutPrefix(field, step); ok && len(step) > length && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+					next, length = e, len(step)
+				}
+			}
+		}
+		if next == nil && n.Kind == yamltext.Sequence && field[0] != '[' {
+			if i := slices.IndexFunc(n.Entries, func(e *yamltext.Entry) bool { return follow(e.Value, field) != nil }); i >= 0 {
+				next = n.Entries[i]
+			}
+		}
+		if next == nil && path == nil && strings.HasPrefix(field, "data") { // A Secret that is edited as text.
+			next, length = n.Entry("stringData"), len("data")
+		}
+		if next == nil {
+			break
+		}
+		path, n, field = append(path, next.Key), next.Value, field[length:]
+	}
+	return path
+}
+
+var (
+	fieldWords  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z][\w-]*(?:\.[\w/-]+|\[[^\]\s]+\])*`) })
+	quotedWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([^"]+)"`) })
+)
+
+// guess finds the field that a message in free text speaks of: one that it names by its path or by
+// an unmistakable key, or else one whose value it quotes.
+func guess(root *yamltext.Node, message string) (best yamltext.Path) {
+	score := 0
+	offer := func(path yamltext.Path, points int) {
+		if points > score {
+			best, score = slices.Clone(path), points
+		}
+	}
+	keys, values := map[string]bool{}, map[string]bool{}
+	for _, word := range fieldWords().FindAllString(message, 200) {
+		// A decoding error begins the path with a Go type.
+		_, untyped, _ := strings.Cut(word, ".")
+		for _, field := range []string{word, untyped, "metadata." + untyped} {
+			if path := follow(root, field); len(path) > 1 {
+				offer(path, 100+len(path))
+			}
+		}
+		key := word[strings.LastIndexByte(word, '.')+1:]
+		keys[key] = keys[key] || key != strings.ToLower(key) || key != word
+		values[word] = strings.ContainsAny(word, "./")
+	}
+	for _, match := range quotedWords().FindAllStringSubmatch(message, 50) {
+		values[match[1]] = true
+	}
+	root.Walk(func(path yamltext.Path, parent *yamltext.Node, e *yamltext.Entry) {
+		switch own := len(path) <= 2 && path[0] != "spec"; {
+		case own && e.Key == "namespace" && strings.Contains(message, `namespace "`+e.Value.Text+`"`):
+			offer(path, 2)
+		case own: // Every refusal quotes the object's own name.
+		case values[e.Key]:
+			offer(path, 60)
+		case keys[e.Key] && parent.Kind == yamltext.Mapping:
+			offer(path, 50)
+		case values[e.Value.Text] && e.Key == "name":
+			offer(path, 20)
+		case values[e.Value.Text] && e.Value.Text != root.Scalar("metadata", "name"):
+			offer(path, 10)
+		}
+	})
+	return best
+}
