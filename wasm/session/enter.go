@@ -76,7 +76,7 @@ func (s *Session) guessHome(ctx context.Context, wanted string) string {
 	if account, ok := strings.CutPrefix(s.User.Name, "system:serviceaccount:"); ok {
 		own, _, _ = strings.Cut(account, ":")
 	}
-	for _, namespace := range []string{s.Config.Namespace, own, wanted, "default"} {
+	for _, namespace := range []string{wanted, s.Config.Namespace, own, "default"} {
 		if ValidNamespace(namespace) && s.CheckNamespace(ctx, namespace) == nil {
 			return namespace
 		}
@@ -90,7 +90,7 @@ func (s *Session) CheckNamespace(ctx context.Context, namespace string) error {
 		return errors.New("A namespace's name has at most 63 lower-case letters, digits and hyphens.")
 	}
 	rules, err := s.Rights.In(ctx, namespace)
-	if err != nil {
+	if err != nil || rules.Can("list", kube.Pods).Allowed {
 		return err
 	}
 	kinds, err := s.Discovery.Kinds(ctx)
@@ -103,7 +103,7 @@ func (s *Session) CheckNamespace(ctx context.Context, namespace string) error {
 		return err
 	}
 	for _, k := range kinds.All {
-		if k.Namespaced && rules.Can("list", k.Resource).Allowed && (k.Resource == kube.Pods || !everywhere.Can("list", k.Resource).Allowed) {
+		if k.Namespaced && rules.Can("list", k.Resource).Allowed && !everywhere.Can("list", k.Resource).Allowed {
 			return nil
 		}
 	}
