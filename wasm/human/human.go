@@ -1,0 +1,68 @@
+// Package human words ages, counts and long texts for people.
+package human
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	day  = 24 * time.Hour
+	year = 365 * day
+)
+
+var units = map[time.Duration]string{time.Second: "s", time.Minute: "m", time.Hour: "h", day: "d", year: "y"}
+
+// scales gives the units for a span below each bound, as kubectl chooses them.
+var scales = []struct{ below, major, minor time.Duration }{
+	{2 * time.Minute, time.Second, 0},
+	{10 * time.Minute, time.Minute, time.Second},
+	{3 * time.Hour, time.Minute, 0},
+	{8 * time.Hour, time.Hour, time.Minute},
+	{2 * day, time.Hour, 0},
+	{8 * day, day, time.Hour},
+	{2 * year, day, 0},
+	{8 * year, year, day},
+}
+
+// Duration writes a span as kubectl writes an age: "45s", "3m20s", "5d2h".
+func Duration(d time.Duration) string {
+	d = max(d, 0)
+	major, minor := year, time.Duration(0)
+	for _, s := range scales {
+		if d < s.below {
+			major, minor = s.major, s.minor
+			break
+		}
+	}
+	text := strconv.FormatInt(int64(d/major), 10) + units[major]
+	if minor > 0 && d%major >= minor {
+		text += strconv.FormatInt(int64(d%major/minor), 10) + units[minor]
+	}
+	return text
+}
+
+// Age is the Duration since t, or empty for the zero time.
+func Age(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return Duration(time.Since(t))
+}
+
+// Count joins a number and a noun that takes a plain s: "1 pod", "3 pods".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Clip cuts a text that others control down to limit bytes.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

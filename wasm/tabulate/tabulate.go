@@ -1,0 +1,84 @@
+// Package tabulate decides which rows of a table are shown, and in what order.
+package tabulate
+
+import (
+	"slices"
+	"strings"
+)
+
+// View is a filter and a sort order over some rows.
+type View struct {
+	Rows int
+	// Filter holds words that must all occur in a row's Text, in any case.
+	Filter string
+	Text   func(row int) string
+	// Key is nil to keep the rows' own order.
+	Key        func(row int) Key
+	Descending bool
+	// Identity, if set, returns a comparable value that changes whenever a row does.
+	Identity func(row int) any
+}
+
+// Sorter applies Views. It remembers what it read of each row that has an
+// identity, so that one change among thousands costs one reading.
+// Use a new Sorter when the filter or the key changes.
+type Sorter struct{ known map[any]reading }
+
+type reading struct {
+	matches bool
+	key     Key
+}
+
+// Order returns the numbers of the rows to show.
+func (s *Sorter) Order(v View) []int {
+	words := strings.Fields(strings.ToLower(v.Filter))
+	order := make([]int, 0, v.Rows)
+	if len(words) == 0 && v.Key == nil {
+		for row := range v.Rows {
+			order = append(order, row)
+		}
+		return order
+	}
+	if s.known == nil || len(s.known) > 2*v.Rows {
+		s.known = map[any]reading{} // Forget the rows that have gone.
+	}
+	keys := make([]Key, v.Rows)
+	for row := range v.Rows {
+		if r := s.read(v, row, words); r.matches {
+			order, keys[row] = append(order, row), r.key
+		}
+	}
+	if v.Key != nil {
+		slices.SortFunc(order, func(a, b int) int {
+			c := keys[a].compare(keys[b])
+			if c == 0 {
+				return a - b
+			}
+			if v.Descending && keys[a].rank == keys[b].rank {
+				return -c
+			}
+			return c
+		})
+	}
+	return order
+}
+
+func (s *Sorter) read(v View, row int, words []string) reading {
+	if v.Identity != nil {
+		if r, ok := s.known[v.Identity(row)]; ok {
+			return r
+		}
+	}
+	r := reading{matches: true}
+	if len(words) > 0 {
+		text := strings.ToLower(v.Text(row))
+		r.matches = !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	}
+	if r.matches && v.Key != nil {
+		r.key = v.Key(row)
+	}
+	if v.Identity != nil {
+		s.known[v.Identity(row)] = r
+	}
+	return r
+}

@@ -1,0 +1,79 @@
+// Starts the page's wasm, and gives it what web/browser asks for.
+
+// The bundler puts Go's wasm_exec.js before this file.
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+const root = document.documentElement;
+const base = root.dataset.base ?? "/";
+const assets: Record<string, string | undefined> = JSON.parse(root.dataset.assets ?? "{}");
+const modules = new Map<string, Promise<unknown>>();
+
+function asset(name: string): string {
+  return base + (assets[name] ?? name);
+}
+
+function loadStyles(name: string): Promise<unknown> {
+  if (!assets[name]) return Promise.resolve();
+  return new Promise((onload, onerror) => {
+    // First in the head, so that the console's own rules win over a library's.
+    document.head.prepend(Object.assign(document.createElement("link"), { rel: "stylesheet", href: asset(name), onload, onerror }));
+  });
+}
+
+let attempts = 0;
+
+function module(name: string): Promise<unknown> {
+  let loading = modules.get(name);
+  if (!loading) {
+    // A browser remembers a failed import, so a retry needs another address.
+    const script: Promise<unknown> = import(asset(`${name}.js`) + (attempts ? `?${attempts}` : ""));
+    loading = Promise.all([script, loadStyles(`${name}.css`)]).then(
+      ([exports]) => exports,
+      () => {
+        attempts++;
+        modules.delete(name);
+        throw new Error("its file could not be fetched. The network is down, or the console was updated: reload the page");
+      },
+    );
+    modules.set(name, loading);
+  }
+  return loading;
+}
+
+async function instantiate(imports: WebAssembly.Imports): Promise<WebAssembly.Instance> {
+  const response = await fetch(asset("app.wasm"));
+  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+  // Not every file server knows the type that streaming needs.
+  const typed = response.headers.get("Content-Type") === "application/wasm";
+  const loading = typed
+    ? WebAssembly.instantiateStreaming(response, imports)
+    : WebAssembly.instantiate(await response.arrayBuffer(), imports);
+  return (await loading).instance;
+}
+
+function fail(kind: "load" | "crash"): void {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
+  root.dataset.failed = kind;
+}
+
+async function start(): Promise<void> {
+  const go = new Go();
+  let instance: WebAssembly.Instance;
+  try {
+    instance = await instantiate(go.importObject);
+  } catch (error) {
+    console.error(error);
+    fail("load");
+    return;
+  }
+  Object.assign(globalThis, { berth: { base, asset, module, memory: instance.exports.mem } });
+  // The program never returns, except by a panic.
+  await go.run(instance).finally(() => fail("crash"));
+}
+
+await start();
+
+export {};

@@ -1,0 +1,25 @@
+// The one script inside index.html. That file is served for every route and under
+// any path, so this finds the site's base before anything else can be fetched.
+// The Content-Security-Policy names its hash: keep it small, and change it seldom.
+
+const page = /^(.*?\/)(?:ns\/[^/]+(?:\/.*)?|help(?:\/.*)?|[^/]*)$/;
+const root = document.documentElement;
+const base = location.origin + (page.exec(location.pathname)?.[1] ?? "/");
+root.dataset.base = base;
+
+let theme: string | null = null;
+try {
+  theme = localStorage.getItem("berth.theme");
+} catch {
+  // Storage is switched off, so the system's setting counts.
+}
+root.dataset.theme = theme ?? (matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark");
+
+const assets: Record<string, string> = JSON.parse(root.dataset.assets ?? "{}");
+const wasm = Object.assign(document.createElement("link"), { rel: "preload", as: "fetch", crossOrigin: "anonymous" });
+wasm.href = base + assets["app.wasm"];
+const boot = Object.assign(document.createElement("script"), { type: "module", src: base + assets["boot.js"] });
+boot.onerror = () => {
+  root.dataset.failed = "load";
+};
+document.head.append(wasm, boot);

@@ -1,0 +1,87 @@
+// Package page is the contract between the shell and the pages: what a page is
+// given, how it links to others, and how it makes itself known.
+package page
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/kube"
+	"berth/wasm/route"
+	"berth/wasm/session"
+	"berth/web/browser"
+)
+
+// Context is what a page is given. A change of Namespace or Path mounts the page
+// anew; a change of Query or Rules only updates it.
+type Context struct {
+	*session.Session
+	Namespace string
+	// Path holds the segments after the page's slug: ["web-0"] for pods/web-0.
+	Path  []string
+	Query url.Values
+	// Rules is what the person may do here. Until it has loaded it is nil, which allows all.
+	Rules *kube.Rules
+}
+
+// URL returns the address of a page in this namespace: c.URL("pods", name).
+func (c Context) URL(path ...string) string {
+	return route.Route{Namespace: c.Namespace, Path: path}.URL(c.Base)
+}
+
+// ObjectURL returns the address of any object in the explorer.
+func (c Context) ObjectURL(r kube.Resource, name string) string {
+	return c.URL("resources", r.String(), name)
+}
+
+// SetQuery changes one parameter of the address, with no entry in the history.
+// An empty value removes it.
+func (c Context) SetQuery(name, value string) {
+	here, _ := route.Parse(c.Base, app.Window().URL().String())
+	if here.Query.Set(name, value); value == "" {
+		here.Query.Del(name)
+	}
+	browser.Replace(here.URL(c.Base))
+}
+
+// Page is one part of the console.
+type Page struct {
+	// Slug follows the namespace in the address, and is empty for the overview. It may
+	// have several segments, as "resources/new" does; the longest match wins.
+	Slug  string
+	Title string
+	// Icon puts the page in the rail, at the place that Order gives.
+	Icon  string
+	Order int
+	// Global pages have no namespace in their address, as /help has none.
+	Global bool
+	// Shown, if set, decides whether the rail offers the page. It must not block.
+	// The kinds are nil until discovery has answered.
+	Shown func(Context, *kube.Kinds) bool
+	// New is called at each render, and returns the page's component.
+	New func(Context) app.UI
+}
+
+var pages = map[string]Page{}
+
+// Register adds a page. Its package calls this from init, and the page's main imports that package.
+func Register(p Page) { pages[p.Slug] = p }
+
+// All returns the pages in the rail's order.
+func All() []Page {
+	return slices.SortedFunc(maps.Values(pages), func(a, b Page) int { return a.Order - b.Order })
+}
+
+// Find returns the page for a path, and the segments that follow its slug.
+func Find(path []string) (p Page, rest []string, ok bool) {
+	for n := len(path); n >= min(1, len(path)); n-- {
+		if p, ok = pages[strings.Join(path[:n], "/")]; ok {
+			return p, path[n:], true
+		}
+	}
+	return Page{}, nil, false
+}

@@ -1,0 +1,85 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/route"
+	"berth/web/browser"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+// offered returns the pages of the rail.
+func (s *Shell) offered() []page.Page {
+	c := s.context(nil)
+	return slices.DeleteFunc(page.All(), func(p page.Page) bool {
+		return p.Icon == "" || !p.Global && s.namespace == "" || p.Shown != nil && !p.Shown(c, s.kinds)
+	})
+}
+
+func (s *Shell) address(p page.Page) string {
+	if p.Global {
+		return s.Session.Base + p.Slug
+	}
+	return s.context(nil).URL() + p.Slug
+}
+
+// section is the slug of the rail's current item.
+func (s *Shell) section() string {
+	if len(s.route.Path) == 0 {
+		return ""
+	}
+	return s.route.Path[0]
+}
+
+// switchNamespace stays in the same section, whose object may not exist there.
+func (s *Shell) switchNamespace(_ app.Context, namespace string) {
+	to := route.Route{Namespace: namespace}
+	if s.route.Namespace != "" {
+		to.Path = []string{s.section()}
+	}
+	browser.Navigate(to.URL(s.Session.Base))
+}
+
+func (s *Shell) openPalette(app.Context) { s.palette = true }
+
+// renderTopBar stands in for the rail in a narrow window.
+func (s *Shell) renderTopBar() app.UI {
+	return app.Header().Class("topbar").Body(
+		ui.Button{Label: "Menu", Icon: "menu", IconOnly: true, Kind: ui.Quiet, Toggle: true, Pressed: s.railOpen,
+			OnClick: func(app.Context) { s.railOpen = !s.railOpen }}.UI(),
+		app.Strong().Class("truncate").Text(cmp.Or(s.namespace, s.platformTitle())),
+		ui.Button{Label: "Go to…", Icon: "search", IconOnly: true, Kind: ui.Quiet, OnClick: s.openPalette}.UI(),
+	)
+}
+
+func (s *Shell) renderRail() app.UI {
+	links := ui.Each(s.offered(), func(p page.Page) app.UI {
+		link := app.A().Class("rail-item").Href(s.address(p)).Body(ui.Icon(p.Icon), app.Text(p.Title))
+		if p.Slug == s.section() {
+			link = link.Aria("current", "page")
+		}
+		return link
+	})
+	rail := app.Aside().Class("rail").Aria("label", "Sidebar")
+	if s.railOpen {
+		rail = rail.Class("open")
+	}
+	user := s.Session.User
+	return rail.Body(
+		app.A().Class("brand").Href(s.Session.Base).Body(ui.Icon("anchor"), app.Span().Class("truncate").Text(s.platformTitle())),
+		app.Div().Class("rail-item").Text(s.namespace), // PICKER
+		app.Button().Class("rail-item").OnClick(func(ctx app.Context, _ app.Event) { s.openPalette(ctx) }).
+			Body(ui.Icon("search"), app.Text("Go to…"), app.Kbd().Aria("hidden", true).Text("Ctrl K")),
+		app.Nav().Aria("label", "Pages").Body(links...),
+		app.Div().Class("rail-foot").Body(
+			app.Span().Class("truncate").Attr("title", user.Name).Text(cmp.Or(user.Handle, user.Name)),
+			themeButton().UI(),
+			ui.When(s.Session.SignOut != nil, ui.Button{Label: "Sign out", Icon: "log-out", IconOnly: true, Kind: ui.Quiet,
+				OnClick: func(app.Context) { s.Session.SignOut() }}.UI),
+		),
+	)
+}

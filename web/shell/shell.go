@@ -1,0 +1,154 @@
+// Package shell is the frame around the pages: the rail, the router, the palette,
+// and the notice that data is stale.
+package shell
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/kube"
+	"berth/wasm/route"
+	"berth/wasm/session"
+	"berth/web/browser"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+// Shell shows the page that the address names.
+type Shell struct {
+	app.Compo
+	Session *session.Session
+
+	route route.Route
+	// namespace outlasts a visit to a page that has none.
+	namespace string
+	rules     *kube.Rules
+	kinds     *kube.Kinds
+	railOpen  bool
+	palette   bool
+	scope     ui.Scope
+}
+
+// OnInit implements app.Initializer.
+func (s *Shell) OnInit() {
+	s.namespace = s.Session.Home
+	s.locate()
+}
+
+// OnMount implements app.Mounter.
+func (s *Shell) OnMount(ctx app.Context) {
+	s.scope.Defer(browser.FollowLinks(func(url string) bool { return strings.HasPrefix(url, s.Session.Base) }))
+	s.scope.Defer(browser.OnLocation(func() { ctx.Dispatch(s.onLocation) }))
+	s.scope.Defer(s.Session.Informers.OnHealth(ctx.Update))
+	s.scope.Defer(browser.Listen(app.Window(), "keydown", func(e app.Event) {
+		if isPaletteKey(e) {
+			e.PreventDefault()
+			ctx.Dispatch(func(app.Context) { s.palette = !s.palette })
+		}
+	}))
+	s.scope.Defer(followSystemTheme(ctx.Update))
+	go s.Session.Discovery.Follow(s.scope.Context(), func(kinds *kube.Kinds, _ error) {
+		if kinds != nil {
+			ctx.Dispatch(func(app.Context) { s.kinds = kinds })
+		}
+	})
+	s.onLocation(ctx)
+}
+
+// OnDismount implements app.Dismounter.
+func (s *Shell) OnDismount() { s.scope.Close() }
+
+// locate reads the address. The site's root stands for the person's own namespace.
+func (s *Shell) locate() {
+	s.route, _ = route.Parse(s.Session.Base, app.Window().URL().String())
+	if s.route.Namespace == "" && len(s.route.Path) == 0 && s.namespace != "" {
+		s.route.Namespace = s.namespace
+		browser.Replace(s.route.URL(s.Session.Base))
+	}
+	if s.route.Namespace != "" && s.route.Namespace != s.namespace {
+		s.namespace, s.rules = s.route.Namespace, nil
+	}
+}
+
+func (s *Shell) onLocation(ctx app.Context) {
+	s.locate()
+	s.railOpen = false
+	browser.Document().Set("title", s.windowTitle())
+	namespace := s.namespace
+	// Without the rules all is offered, and the API server refuses what it must.
+	ui.Load(ctx, &s.scope, func(ctx context.Context) (*kube.Rules, error) { return s.Session.Rights.In(ctx, namespace) },
+		func(rules *kube.Rules, err error) {
+			if err == nil && namespace == s.namespace {
+				s.rules = rules
+			}
+		})
+}
+
+func (s *Shell) platformTitle() string {
+	if s.Session.Config.Title == "" {
+		return "Berth"
+	}
+	return s.Session.Config.Title
+}
+
+func (s *Shell) windowTitle() string {
+	p, rest, _ := page.Find(s.route.Path)
+	parts := []string{p.Title, s.route.Namespace, s.platformTitle()}
+	if len(rest) > 0 {
+		parts[0] = rest[len(rest)-1]
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+func (s *Shell) context(rest []string) page.Context {
+	return page.Context{Session: s.Session, Namespace: s.namespace, Path: rest, Query: s.route.Query, Rules: s.rules}
+}
+
+// Render implements app.Composer.
+func (s *Shell) Render() app.UI {
+	stale := s.Session.Informers.Stale()
+	return app.Div().Class("shell").Body(
+		app.Button().Class("button skip").Text("Skip to content").
+			OnClick(func(app.Context, app.Event) { app.Window().GetElementByID("content").Call("focus") }),
+		s.renderTopBar(),
+		s.renderRail(),
+		app.Div().Class("workspace").Body(
+			ui.When(s.Session.Config.Notice != "", ui.Banner{Tone: ui.Info, Text: s.Session.Config.Notice}.UI),
+			ui.When(stale != nil, func() app.UI { return s.renderStale(stale) }),
+			app.Main().ID("content").TabIndex(-1).Body(s.renderPage()),
+		),
+	)
+}
+
+func (s *Shell) renderStale(cause error) app.UI {
+	return ui.Banner{
+		Tone: ui.Warn, Text: "What you see may be out of date: " + cause.Error() + ". Reconnecting…",
+		Actions: []ui.Button{{Label: "Try now", OnClick: func(app.Context) { s.Session.Informers.Reconnect() }}},
+	}.UI()
+}
+
+func (s *Shell) renderPage() app.UI {
+	if s.namespace == "" && len(s.route.Path) == 0 {
+		return ui.Page(ui.Header{Title: "Choose a namespace"},
+			ui.Empty("boxes", "No namespace is chosen", "Pick one at the top of the menu, or type its name there."))
+	}
+	p, rest, ok := page.Find(s.route.Path)
+	if !ok || !p.Global && s.route.Namespace == "" {
+		return ui.Page(ui.Header{Title: "Page not found"},
+			ui.Empty("compass", "There is no page at this address", "Check the link, or start from the overview.",
+				ui.Button{Label: "Go to the overview", Href: s.context(nil).URL()}))
+	}
+	key := route.Route{Namespace: s.namespace, Path: s.route.Path}.URL("")
+	return ui.Keyed(key, p.New(s.context(rest)))
+}
+
+// isPaletteKey leaves Ctrl-K to a terminal, where it cuts the line.
+func isPaletteKey(e app.Event) bool {
+	if e.Get("code").String() != "KeyK" || e.Get("shiftKey").Truthy() || e.Get("altKey").Truthy() {
+		return false
+	}
+	return e.Get("metaKey").Truthy() || e.Get("ctrlKey").Truthy() && !e.Get("defaultPrevented").Truthy()
+}

@@ -1,0 +1,46 @@
+package shell
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/web/browser"
+	"berth/web/ui"
+)
+
+// themeKey holds a choice that differs from the system's. web/js/inline.ts reads it too.
+const themeKey = "berth.theme"
+
+func rootData() app.Value { return browser.Document().Get("documentElement").Get("dataset") }
+
+func prefersLight() app.Value { return app.Window().Call("matchMedia", "(prefers-color-scheme: light)") }
+
+func systemTheme() string {
+	if prefersLight().Get("matches").Bool() {
+		return "light"
+	}
+	return "dark"
+}
+
+func followSystemTheme(changed func()) (stop func()) {
+	return browser.Listen(prefersLight(), "change", func(app.Event) {
+		if app.Window().Get("localStorage").Call("getItem", themeKey).IsNull() {
+			rootData().Set("theme", systemTheme())
+			changed()
+		}
+	})
+}
+
+func themeButton() ui.Button {
+	other, icon := "light", "sun"
+	if rootData().Get("theme").String() == "light" {
+		other, icon = "dark", "moon"
+	}
+	return ui.Button{Label: "Use the " + other + " theme", Icon: icon, IconOnly: true, Kind: ui.Quiet, OnClick: func(app.Context) {
+		rootData().Set("theme", other)
+		if storage := app.Window().Get("localStorage"); other == systemTheme() {
+			storage.Call("removeItem", themeKey)
+		} else {
+			storage.Call("setItem", themeKey, other)
+		}
+	}}
+}

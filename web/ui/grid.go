@@ -1,0 +1,183 @@
+package ui
+
+import (
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/tabulate"
+	"berth/web/browser"
+)
+
+const (
+	rowHeight = 36 // As in table.css.
+	overscan  = 4
+)
+
+// grid holds a Table's state: its order, its scroll position, and what is on show.
+type grid struct {
+	app.Compo
+	// Model is a function, since go-app would otherwise compare all rows at each render.
+	Model func() *gridModel
+
+	shown   *gridModel
+	order   []int
+	sorter  tabulate.Sorter
+	sort    sortOrder
+	sorted  sortOrder
+	first   int
+	pressed bool
+	focused string
+	scope   Scope
+}
+
+type sortOrder struct {
+	title      string
+	descending bool
+}
+
+func (g *grid) OnMount(ctx app.Context) {
+	release := func(app.Event) {
+		if g.pressed {
+			g.pressed = false
+			ctx.Update()
+		}
+	}
+	g.scope.Defer(browser.Listen(app.Window(), "pointerup", release))
+	g.scope.Defer(browser.Listen(app.Window(), "pointercancel", release))
+	g.scope.Defer(browser.Listen(app.Window(), "contextmenu", release))
+	g.scope.Defer(browser.Listen(g.JSValue(), "pointerdown", func(e app.Event) {
+		g.pressed = e.Get("target").Call("closest", "tr[data-row]").Truthy()
+	}))
+}
+
+func (g *grid) OnDismount() { g.scope.Close() }
+
+func (g *grid) OnResize(app.Context) {}
+
+// OnUpdate notes which row has the focus. Row elements are reused by position, so
+// the focus must follow its row when others come or go above it.
+func (g *grid) OnUpdate(ctx app.Context) {
+	active := browser.Document().Get("activeElement")
+	if !active.Truthy() || !g.JSValue().Call("contains", active).Bool() {
+		return
+	}
+	if row, ok := g.rowOf(active); ok && g.shown.name != nil {
+		g.focused = g.shown.name(row)
+		cell := active.Call("closest", "td").Get("cellIndex").Int()
+		ctx.Defer(func(app.Context) { g.refocus(active, cell) })
+	}
+}
+
+func (g *grid) refocus(was app.Value, cell int) {
+	if row, ok := g.rowOf(was); ok && g.shown.name(row) == g.focused || !was.Equal(browser.Document().Get("activeElement")) {
+		return
+	}
+	from, to := g.window()
+	for _, row := range g.order[from:to] {
+		if g.shown.name(row) == g.focused {
+			selector := "tr[data-row='" + strconv.Itoa(row) + "'] > :nth-child(" + strconv.Itoa(cell+1) + ") :is(a, button, input)"
+			if control := g.JSValue().Call("querySelector", selector); control.Truthy() {
+				control.Call("focus")
+				return
+			}
+		}
+	}
+	g.JSValue().Call("focus") // The row is gone, and the next key must not hit another.
+}
+
+// refresh takes on the newest model, but not between a press and its click.
+func (g *grid) refresh() {
+	if g.pressed {
+		return
+	}
+	old, m := g.shown, g.Model()
+	g.shown = m
+	if old == nil || old.filter != m.filter || g.sorted != g.sort {
+		g.sorter = tabulate.Sorter{}
+	} else if old.data == m.data && old.rows == m.rows {
+		return
+	}
+	g.sorted = g.sort
+	g.order = g.sorter.Order(tabulate.View{
+		Rows: m.rows, Filter: m.filter, Text: m.text, Identity: m.identity,
+		Key: m.key(g.sort.title), Descending: g.sort.descending,
+	})
+}
+
+// window returns the part of the order that is rendered.
+func (g *grid) window() (from, to int) {
+	_, height := app.Window().Size()
+	count := max(height, 480)/rowHeight + overscan
+	from = max(0, min(g.first-overscan, len(g.order)-count))
+	return from, min(len(g.order), from+count)
+}
+
+func (g *grid) onScroll(ctx app.Context, _ app.Event) {
+	first := g.JSValue().Get("scrollTop").Int() / rowHeight
+	if first == g.first {
+		ctx.PreventUpdate()
+	}
+	g.first = first
+}
+
+func (g *grid) rowOf(element app.Value) (int, bool) {
+	tr := element.Call("closest", "tr[data-row]")
+	if !tr.Truthy() {
+		return 0, false
+	}
+	row, err := strconv.Atoi(tr.Get("dataset").Get("row").String())
+	return row, err == nil && row < g.shown.rows
+}
+
+// onClick serves all rows, by the model that they were rendered from.
+func (g *grid) onClick(_ app.Context, e app.Event) {
+	m, target := g.shown, e.Get("target")
+	row, ok := g.rowOf(target)
+	if !ok {
+		return
+	}
+	control := target.Call("closest", "a, button, input, label")
+	switch {
+	case !control.Truthy():
+		if m.href != nil && m.href(row) != "" && app.Window().Call("getSelection").Get("isCollapsed").Bool() {
+			browser.Navigate(m.href(row))
+		}
+	case control.Call("matches", ".table-select input").Bool():
+		g.choose(row, !m.selected[m.name(row)])
+	case control.Call("matches", ".table-actions button").Bool():
+		OpenMenu(control, "Actions for "+m.name(row), m.actions(row))
+	}
+}
+
+func (g *grid) choose(row int, chosen bool) {
+	if name := g.shown.name(row); chosen {
+		g.shown.selected[name] = true
+	} else {
+		delete(g.shown.selected, name)
+	}
+}
+
+func (g *grid) allChosen() bool {
+	if len(g.order) == 0 || len(g.shown.selected) < len(g.order) {
+		return false
+	}
+	for _, row := range g.order {
+		if !g.shown.selected[g.shown.name(row)] {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *grid) onChooseAll(app.Context, app.Event) {
+	all := g.allChosen()
+	clear(g.shown.selected)
+	for _, row := range g.order {
+		g.choose(row, !all)
+	}
+}
+
+func (g *grid) sortBy(title string) {
+	g.sort = sortOrder{title, g.sort.title == title && !g.sort.descending}
+}

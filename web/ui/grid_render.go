@@ -1,0 +1,150 @@
+package ui
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/human"
+	"berth/wasm/informer"
+)
+
+const (
+	maxCell       = 500
+	controlWidth  = 40
+	flexibleWidth = 160 // The least that a column without a width gets.
+)
+
+func px(n int) string { return strconv.Itoa(n) + "px" }
+
+func (g *grid) Render() app.UI {
+	g.refresh()
+	m := g.shown
+	from, to := g.window()
+	rows := make([]app.UI, 0, to-from+2)
+	rows = append(rows, gap(from))
+	for place := from; place < to; place++ {
+		rows = append(rows, g.renderRow(place))
+	}
+	rows = append(rows, gap(len(g.order)-to))
+
+	all, required := 0, 0
+	for _, c := range m.columns {
+		width := c.Width
+		if width == 0 {
+			width = flexibleWidth
+		}
+		if all += width; !c.Optional {
+			required += width
+		}
+	}
+	return app.Div().Class("table", classIf(m.fill, "table-fill"), classIf(m.state == informer.Stale, "stale")).
+		TabIndex(-1).DataSet("state", m.state.String()).OnScroll(g.onScroll, app.PassiveEvent()).Body(
+		app.Table().Aria("label", m.label).Aria("rowcount", len(g.order)+1).Aria("busy", m.state == informer.Loading).
+			Style("--all", px(all+2*controlWidth)).Style("--required", px(required+controlWidth)).Body(
+			app.THead().Body(g.renderTitles()),
+			app.TBody().OnClick(g.onClick).Body(rows...),
+		),
+		When(len(g.order) == 0, g.renderAbsence),
+	)
+}
+
+func gap(rows int) app.UI {
+	return app.Tr().Class("table-gap").Aria("hidden", true).Style("height", px(rows*rowHeight))
+}
+
+func columnClass(c Column[int]) string {
+	return classIf(c.Numeric, "numeric ") + classIf(c.Optional, "optional")
+}
+
+func (g *grid) renderTitles() app.UI {
+	m := g.shown
+	var cells []app.UI
+	if m.selected != nil {
+		cells = append(cells, app.Th().Class("table-select").Body(
+			app.Input().Type("checkbox").Aria("label", "Select all").Checked(g.allChosen()).OnClick(g.onChooseAll)))
+	}
+	for _, c := range m.columns {
+		th := app.Th().Scope("col").Class(columnClass(c)).Attr("title", c.Help)
+		if c.Width > 0 {
+			th = th.Style("width", px(c.Width))
+		}
+		if m.key(c.Title) == nil {
+			cells = append(cells, th.Text(c.Title))
+			continue
+		}
+		arrow := None()
+		if g.sort == (sortOrder{c.Title, false}) {
+			th, arrow = th.Aria("sort", "ascending"), Icon("arrow-up")
+		} else if g.sort.title == c.Title {
+			th, arrow = th.Aria("sort", "descending"), Icon("arrow-down")
+		}
+		cells = append(cells, th.Body(app.Button().Type("button").Body(app.Text(c.Title), arrow).
+			OnClick(func(app.Context, app.Event) { g.sortBy(c.Title) }, app.EventScope(c.Title))))
+	}
+	if m.actions != nil {
+		cells = append(cells, app.Th().Class("table-actions").Body(app.Span().Class("sr-only").Text("Actions")))
+	}
+	return app.Tr().Aria("rowindex", 1).Body(cells...)
+}
+
+func (g *grid) renderRow(place int) app.UI {
+	m, row := g.shown, g.order[place]
+	cells := make([]app.UI, 0, len(m.columns)+2)
+	chosen := m.selected != nil && m.selected[m.name(row)]
+	if m.selected != nil {
+		box := app.Input().Type("checkbox").Aria("label", "Select "+m.name(row)).Checked(chosen)
+		cells = append(cells, app.Td().Class("table-select").Body(app.Label().Body(box)))
+	}
+	href := ""
+	if m.href != nil {
+		href = m.href(row)
+	}
+	for i, c := range m.columns {
+		cell := app.Td().Class(columnClass(c))
+		var content app.UI
+		if c.Cell != nil {
+			content = c.Cell(row)
+		} else {
+			text := human.Clip(c.Text(row), maxCell)
+			content = app.Text(text)
+			if len(text) > 16 {
+				cell = cell.Attr("title", text) // It may be cut short.
+			}
+		}
+		if i == 0 && href != "" {
+			content = app.A().Href(href).Body(content)
+		}
+		cells = append(cells, cell.Body(content))
+	}
+	if m.actions != nil {
+		cells = append(cells, app.Td().Class("table-actions").Body(menuButton("Actions for "+m.name(row))))
+	}
+	return app.Tr().Class(classIf(href != "", "linked"), classIf(chosen, "chosen")).
+		DataSet("row", row).Aria("rowindex", place+2).Body(cells...)
+}
+
+// renderAbsence says why there are no rows.
+func (g *grid) renderAbsence() app.UI {
+	m := g.shown
+	things := strings.ToLower(m.label)
+	reason := ""
+	if m.err != nil {
+		reason = m.err.Error()
+	}
+	switch {
+	case m.state == informer.Loading:
+		return app.Div().Class("empty").Body(Spinner("Loading " + things + "…"))
+	case m.state == informer.Forbidden:
+		return Empty("lock", "You may not list "+things+" here", reason)
+	case m.state == informer.Failed:
+		return app.Div().Class("table-error").Body(Banner{Tone: Bad, Title: "Could not list " + things, Text: reason}.UI())
+	case m.rows > 0:
+		return Empty("search", "Nothing matches", "None of the "+things+" has “"+m.filter+"” in it.")
+	case m.empty != nil:
+		return m.empty
+	default:
+		return Empty("inbox", "No "+things, "")
+	}
+}

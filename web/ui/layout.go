@@ -1,0 +1,123 @@
+package ui
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+)
+
+// Link is a text with an address.
+type Link struct{ Text, Href string }
+
+// Header is the top of a page.
+type Header struct {
+	// Trail leads back up from the title.
+	Trail []Link
+	Title string
+	// Status stands beside the title, and Text below it.
+	Status  app.UI
+	Text    string
+	Actions []app.UI
+}
+
+// Page lays out a page as a column that fills the window. A child with the class
+// "fill" takes the height that is left.
+func Page(h Header, body ...app.UI) app.UI {
+	trail := Each(h.Trail, func(l Link) app.UI { return app.A().Href(l.Href).Text(l.Text) })
+	header := app.Header().Class("page-header").Body(
+		app.Div().Class("page-title").Body(
+			When(len(trail) > 0, func() app.UI { return app.Nav().Class("trail").Aria("label", "Breadcrumb").Body(trail...) }),
+			app.H1().Text(h.Title),
+			h.Status,
+		),
+		Row(h.Actions...),
+		When(h.Text != "", func() app.UI { return app.P().Class("muted").Text(h.Text) }),
+	)
+	return app.Div().Class("page").Body(append([]app.UI{header}, body...)...)
+}
+
+// Section is a titled part of a page.
+func Section(title string, body ...app.UI) app.UI {
+	return app.Section().Class("section").Aria("label", title).Body(append([]app.UI{app.H2().Text(title)}, body...)...)
+}
+
+// Card is a box with a border.
+func Card(body ...app.UI) app.UI { return app.Div().Class("card").Body(body...) }
+
+// Row sets its children side by side, and wraps them when space is short.
+func Row(children ...app.UI) app.UI { return app.Div().Class("row").Body(children...) }
+
+// Stack sets its children below each other.
+func Stack(children ...app.UI) app.UI { return app.Div().Class("stack").Body(children...) }
+
+// Spacer pushes the rest of a Row to its end.
+func Spacer() app.UI { return app.Span().Class("spacer") }
+
+// Code shows text that must keep its spacing. It scrolls, so it takes the focus.
+func Code(text string) app.UI { return app.Pre().Class("code").TabIndex(0).Text(text) }
+
+// Fact is a named value. Body, if set, stands in for Text.
+type Fact struct {
+	Name, Text string
+	Body       app.UI
+}
+
+// Facts lists named values, and leaves out the empty ones.
+func Facts(facts ...Fact) app.UI {
+	return app.Dl().Class("facts").Body(Each(facts, func(f Fact) app.UI {
+		if f.Body == nil {
+			if f.Text == "" {
+				return None()
+			}
+			f.Body = app.Text(f.Text)
+		}
+		return app.Div().Body(app.Dt().Text(f.Name), app.Dd().Body(f.Body))
+	})...)
+}
+
+// Tab is one of several views. Its ID defaults to its Label.
+type Tab struct{ ID, Label string }
+
+// Tabs renders a tab strip, in which the arrow keys move. Show the chosen view after it.
+func Tabs(label string, tabs []Tab, current string, pick func(ctx app.Context, id string)) app.UI {
+	return app.Div().Class("tabs").Role("tablist").Aria("label", label).
+		OnKeyDown(func(ctx app.Context, e app.Event) {
+			if next := moveFocus(ctx.JSSrc(), "[role=tab]", e, "ArrowLeft", "ArrowRight"); next != nil {
+				next.Call("click")
+			}
+		}).
+		Body(Each(tabs, func(t Tab) app.UI {
+			if t.ID == "" {
+				t.ID = t.Label
+			}
+			index := -1
+			if t.ID == current {
+				index = 0
+			}
+			return app.Button().Type("button").Role("tab").Aria("selected", t.ID == current).TabIndex(index).Text(t.Label).
+				OnClick(func(ctx app.Context, _ app.Event) { pick(ctx, t.ID) }, Fresh())
+		})...)
+}
+
+// moveFocus answers an arrow key, Home or End among the matching elements of a
+// container. It returns the element that it focused, or nil.
+func moveFocus(container app.Value, selector string, e app.Event, back, forward string) app.Value {
+	items := app.Window().Get("Array").Call("from", container.Call("querySelectorAll", selector))
+	n, at := items.Length(), items.Call("indexOf", e.Get("target")).Int()
+	if n == 0 {
+		return nil
+	}
+	switch e.Get("key").String() {
+	case forward:
+		at = (at + 1) % n
+	case back:
+		at = (max(at, 0) + n - 1) % n
+	case "Home":
+		at = 0
+	case "End":
+		at = n - 1
+	default:
+		return nil
+	}
+	e.PreventDefault()
+	items.Index(at).Call("focus")
+	return items.Index(at)
+}

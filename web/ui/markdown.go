@@ -1,0 +1,40 @@
+package ui
+
+import (
+	"context"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/human"
+	"berth/web/browser"
+)
+
+// maxMarkdown bounds the time that the parser holds the page.
+const maxMarkdown = 512 << 10
+
+// Markdown renders text that nobody vouches for: raw HTML stays text, images are
+// not loaded, and only http and https links work.
+func Markdown(text string) app.UI { return &markdown{Text: text} }
+
+type markdown struct {
+	app.Compo
+	Text  string
+	scope Scope
+}
+
+func (m *markdown) OnMount(ctx app.Context) { m.OnUpdate(ctx) }
+func (m *markdown) OnDismount()             { m.scope.Close() }
+
+func (m *markdown) OnUpdate(ctx app.Context) {
+	Load(ctx, &m.scope, func(ctx context.Context) (app.Value, error) { return browser.Module(ctx, "markdown") },
+		func(module app.Value, err error) {
+			text := human.Clip(m.Text, maxMarkdown)
+			if err != nil {
+				m.JSValue().Set("innerText", text)
+				return
+			}
+			module.Call("render", m.JSValue(), text)
+		})
+}
+
+func (m *markdown) Render() app.UI { return app.Div().Class("markdown") }
