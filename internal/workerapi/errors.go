@@ -37,6 +37,10 @@ const (
 	CodeTimeout        Code = "timeout"
 	CodeCancelled      Code = "cancelled"
 	CodeFailed         Code = "failed" // anything else
+
+	// These two only warn, in a pre-flight.
+	CodeDrift    Code = "drift"     // a change made outside Helm will be undone
+	CodeDataLoss Code = "data-loss" // a volume will be deleted
 )
 
 // Error is a failure that survives the trip from the worker to the page.

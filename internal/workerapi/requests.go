@@ -30,7 +30,7 @@ const (
 	MaxUnpackedBytes = 100 << 20 // all its files, those of packed subcharts included
 	MaxFileBytes     = 5 << 20   // any one of them
 	MaxFiles         = 20000
-	MaxValuesBytes   = 5 << 20
+	MaxValuesBytes   = 3 << 20
 	// RenderLimit is how long a chart may take to load or render. WebAssembly
 	// cannot interrupt a template, so the page must stop a worker that stays in
 	// PhaseRender for longer. Nothing of the release has changed by then.

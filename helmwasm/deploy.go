@@ -1,0 +1,216 @@
+package helmwasm
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"berth/helmwasm/internal/charts"
+	"berth/helmwasm/internal/cluster"
+	"berth/internal/release"
+	"berth/internal/workerapi"
+)
+
+// Deploy installs a chart, or upgrades a release to it. A failure before the
+// revision is stored changes nothing; after that, the revision is marked failed.
+func (c *Client) Deploy(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*workerapi.Result, error) {
+	req.Wait = req.Wait || req.RollbackOnFailure
+	op, p, err := c.planDeploy(ctx, archive, req, progress)
+	if err != nil {
+		return nil, err
+	}
+	err = op.run(ctx, p)
+	if err == nil {
+		return result(p.record), nil
+	}
+	failed := workerapi.AsError(err)
+	if req.RollbackOnFailure && failed.Revision != 0 && failed.Code != workerapi.CodeStale && ctx.Err() == nil {
+		failed.Message += "\n" + op.undo(ctx, p)
+		failed.Revision = op.history.newestNumber()
+	}
+	return nil, failed
+}
+
+// undo takes back a failed install or upgrade, and says how that went.
+func (op *operation) undo(ctx context.Context, p *plan) string {
+	op.say(workerapi.PhaseWarning, nil, "The %s failed, and is being taken back", p.verb)
+	if p.verb == install {
+		op.Wait = false
+		if _, err := op.uninstall(ctx, true); err != nil {
+			return fmt.Sprintf("Removing the release failed too: %v", err)
+		}
+		return "The release has been removed again."
+	}
+	op.MaxHistory = -1 // The revision to return to must not be pruned.
+	target, err := op.lastGood(ctx)
+	if err == nil {
+		_, err = op.rollback(ctx, target)
+	}
+	if err != nil {
+		return fmt.Sprintf("Rolling back failed too: %v", err)
+	}
+	return fmt.Sprintf("The release has been rolled back to revision %d.", target)
+}
+
+// Render returns what Deploy would store, and changes nothing. It does not
+// check that the cluster serves the kinds that come out.
+func (c *Client) Render(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*workerapi.Rendered, error) {
+	_, p, err := c.render(ctx, archive, req, progress)
+	if err != nil {
+		return nil, err
+	}
+	return &workerapi.Rendered{Manifest: p.record.Manifest, Hooks: p.record.Hooks, Notes: p.record.Info.Notes}, nil
+}
+
+func (c *Client) planDeploy(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*operation, *plan, error) {
+	op, p, err := c.render(ctx, archive, req, progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := op.apis.Resolve(p.crds, op.Namespace); err != nil {
+		return nil, nil, err
+	}
+	return op, p, op.readObjects(p)
+}
+
+// render returns a plan with its record, but without its objects.
+func (c *Client) render(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*operation, *plan, error) {
+	if err := checkRequest(archive, req); err != nil {
+		return nil, nil, err
+	}
+	op, err := c.begin(ctx, req.Target, req.Options, progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	var p *plan
+	if req.Upgrade {
+		p, err = op.planUpgrade(ctx)
+	} else {
+		p, err = op.planInstall(ctx, req.Replace)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	p.takeOwnership = req.TakeOwnership
+	maps.Copy(p.record.Labels, req.Labels)
+	maps.DeleteFunc(p.record.Labels, func(_, value string) bool { return value == "null" })
+
+	op.say(workerapi.PhaseRender, nil, "Rendering the chart")
+	if err := limited(ctx, func(ctx context.Context) error { return op.fill(ctx, p, archive, req) }); err != nil {
+		return nil, nil, err
+	}
+	op.say(workerapi.PhaseCheck, nil, "Checking the objects")
+	return op, p, nil
+}
+
+func checkRequest(archive []byte, req workerapi.Deploy) error {
+	if len(archive) == 0 {
+		return failure(workerapi.CodeArchiveMissing, "The chart's archive is needed, since a release does not store its subcharts. Choose the .tgz file.")
+	}
+	if want := strings.TrimPrefix(req.Chart.Digest, "sha256:"); want != "" && !strings.EqualFold(want, Digest(archive)) {
+		return failure(workerapi.CodeBadArchive, "The archive's digest is %s, not %s. It is damaged, or another file.", Digest(archive), want)
+	}
+	for key, value := range req.Labels {
+		if release.ReservedLabel(key) {
+			return failure(workerapi.CodeInvalid, "The label %q is Helm's own. Choose another name.", key)
+		}
+		if faults := append(validation.IsQualifiedName(key), validation.IsValidLabelValue(value)...); len(faults) > 0 {
+			return failure(workerapi.CodeInvalid, "The label %s=%s is not valid: %s.", key, value, faults[0])
+		}
+	}
+	return nil
+}
+
+// limited gives up on work that outlasts the render limit or its context. A
+// template cannot be stopped: natively it runs on, and in WebAssembly it never
+// even yields, so there the page stops the whole worker.
+func limited(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, workerapi.RenderLimit, failure(workerapi.CodeRenderLimit,
+		"The chart took more than %s to render. One of its templates may never end. Nothing was changed.", workerapi.RenderLimit))
+	defer cancel()
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if r := recover(); r != nil {
+				done <- failure(workerapi.CodeBadArchive, "Helm cannot process this chart with these values: %v.", r)
+			}
+		}()
+		done <- work(ctx)
+	}()
+	select {
+	case err := <-done:
+		if err == nil || ctx.Err() == nil {
+			return err
+		}
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}
+
+// fill renders the chart into the plan's record.
+func (op *operation) fill(ctx context.Context, p *plan, archive []byte, req workerapi.Deploy) error {
+	values, err := charts.ReadValues(req.Values)
+	if err != nil {
+		return err
+	}
+	ch, err := charts.Load(archive)
+	if err != nil {
+		return err
+	}
+	// A replacing install continues the numbering, yet its templates see revision 1.
+	seen := chartutil.ReleaseOptions{Name: op.Name, Namespace: op.Namespace, Revision: 1, IsInstall: true}
+	if p.verb == upgrade {
+		seen.Revision, seen.IsInstall, seen.IsUpgrade = p.record.Version, false, true
+		if values, err = charts.UpgradeValues(ch, values, p.base, req.ValuesMode); err != nil {
+			return err
+		}
+	}
+	if err := charts.Enable(ch, values); err != nil {
+		return err
+	}
+	if p.verb == install && !req.SkipCRDs {
+		if p.crds, err = op.predictCRDs(ch); err != nil {
+			return err
+		}
+	}
+	out, err := charts.Render(ch, values, charts.Scope{
+		Release:        seen,
+		KubeVersion:    chartutil.KubeVersion{Version: op.apis.GitVersion, Major: op.apis.Major, Minor: op.apis.Minor},
+		APIVersions:    op.apis.Names(),
+		Lookup:         op.kube.Lookup(ctx, op.apis),
+		SkipValidation: req.SkipSchemaValidation,
+	})
+	if err != nil {
+		return err
+	}
+	p.record.Manifest, p.record.Hooks, p.record.Info.Notes = out.Manifest, out.Hooks, out.Notes
+	if p.record.Chart, err = json.Marshal(ch); err == nil && len(values) > 0 {
+		p.record.Config, err = json.Marshal(values)
+	}
+	return err
+}
+
+func (op *operation) predictCRDs(ch *chart.Chart) ([]*cluster.Object, error) {
+	files, err := charts.CRDs(ch)
+	if err != nil {
+		return nil, err
+	}
+	var all []*cluster.Object
+	for _, file := range files {
+		objects, err := cluster.Parse(string(file.File.Data), file.Filename)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	for _, crd := range all {
+		op.apis.Predict(crd)
+	}
+	return all, nil
+}

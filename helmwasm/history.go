@@ -1,0 +1,232 @@
+package helmwasm
+
+import (
+	"context"
+	"encoding/base64"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"berth/helmwasm/internal/cluster"
+	"berth/internal/release"
+	"berth/internal/workerapi"
+)
+
+// history is a release's Secrets, oldest first. It lists only their metadata,
+// and reads the few records that an operation needs.
+type history struct {
+	kube *cluster.Client
+	workerapi.Target
+	revisions []*revision
+}
+
+type revision struct {
+	release.Ref
+	secret, resourceVersion string
+	record                  *release.Record // nil until read
+}
+
+func readHistory(ctx context.Context, kube *cluster.Client, target workerapi.Target) (*history, error) {
+	secrets, err := kube.List(ctx, cluster.Secrets, target.Namespace, cluster.Query{Labels: release.SelectorFor(target.Name), MetadataOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	h := &history{kube: kube, Target: target}
+	for _, secret := range secrets {
+		if ref, ok := release.FromLabels(labelsOf(secret)); ok {
+			h.revisions = append(h.revisions, &revision{Ref: ref, secret: secret.Get("metadata.name").Str})
+		}
+	}
+	slices.SortFunc(h.revisions, func(a, b *revision) int { return a.Revision - b.Revision })
+	return h, nil
+}
+
+func labelsOf(object gjson.Result) map[string]string {
+	labels := map[string]string{}
+	for key, value := range object.Get("metadata.labels").Map() {
+		labels[key] = value.Str
+	}
+	return labels
+}
+
+// newestNumber counts records that will not decode too, since their Secrets hold their numbers.
+func (h *history) newestNumber() int {
+	if len(h.revisions) == 0 {
+		return 0
+	}
+	return h.revisions[len(h.revisions)-1].Revision
+}
+
+// newest returns the newest readable record with one of the statuses, or with any if none is given. It may be nil.
+func (h *history) newest(ctx context.Context, statuses ...release.Status) (*release.Record, error) {
+	for _, rev := range slices.Backward(h.revisions) {
+		if len(statuses) > 0 && !slices.Contains(statuses, rev.Status) {
+			continue
+		}
+		if record, err := h.read(ctx, rev); record != nil || err != nil {
+			return record, err
+		}
+	}
+	return nil, nil
+}
+
+// current is newest for an operation that needs the release to exist.
+func (h *history) current(ctx context.Context) (*release.Record, error) {
+	record, err := h.newest(ctx)
+	switch {
+	case record != nil || err != nil:
+		return record, err
+	case len(h.revisions) > 0:
+		return nil, failure(workerapi.CodeNotFound, "No record of %s can be read. Deleting its history frees the name, and leaves its objects.", h.Name)
+	}
+	return nil, failure(workerapi.CodeNotFound, "There is no release %s in %s.", h.Name, h.Namespace)
+}
+
+func (h *history) find(number int) *revision {
+	for _, rev := range h.revisions {
+		if rev.Revision == number {
+			return rev
+		}
+	}
+	return nil
+}
+
+// read returns nil for a record that is gone or will not decode, which Helm skips too.
+func (h *history) read(ctx context.Context, rev *revision) (*release.Record, error) {
+	if rev == nil {
+		return nil, nil
+	}
+	if rev.record != nil {
+		return rev.record, nil
+	}
+	secret, err := h.kube.Get(ctx, h.secret(rev))
+	if err != nil {
+		return nil, err
+	}
+	record, err := release.Decode(secret.Get("data." + release.DataKey).Str)
+	if err != nil || record.Name != h.Name || record.Version != rev.Revision {
+		return nil, nil
+	}
+	record.Labels = release.CustomLabels(labelsOf(secret))
+	rev.record, rev.resourceVersion, rev.Status = record, secret.Get("metadata.resourceVersion").Str, record.Info.Status
+	return record, nil
+}
+
+func (h *history) secret(rev *revision) *cluster.Object {
+	return cluster.NewObject(cluster.Secrets, h.Namespace, rev.secret)
+}
+
+func (h *history) filled(rev *revision, encoded []byte, stamp string) *cluster.Object {
+	labels := rev.record.SecretLabels()
+	labels[stamp] = strconv.FormatInt(time.Now().Unix(), 10)
+	secret := h.secret(rev)
+	secret.SetLabels(labels)
+	secret.Object["type"] = release.SecretType
+	secret.Object["data"] = map[string]any{release.DataKey: base64.StdEncoding.EncodeToString(encoded)}
+	return secret
+}
+
+// uninterrupted shields a write of a record from cancellation. One that was cut
+// off might have arrived or not, and the release would stay locked.
+func uninterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+}
+
+// add stores a new revision. Of two operations that race, the second fails here.
+func (h *history) add(ctx context.Context, record *release.Record, encoded []byte) error {
+	ctx, cancel := uninterrupted(ctx)
+	defer cancel()
+	rev := &revision{
+		Ref:    release.Ref{Name: h.Name, Revision: record.Version, Status: record.Info.Status},
+		secret: release.SecretName(h.Name, record.Version), record: record,
+	}
+	stored, err := h.kube.Create(ctx, h.filled(rev, encoded, "createdAt"), cluster.Mode{})
+	if apierrors.IsAlreadyExists(err) {
+		return failure(workerapi.CodeStale, "Someone else has just made revision %d of %s. Look at their change, then try again.", record.Version, h.Name)
+	}
+	if err == nil {
+		rev.resourceVersion = stored.Get("metadata.resourceVersion").Str
+		h.revisions = append(h.revisions, rev)
+	}
+	return err
+}
+
+// save rewrites a record that was read or added. Unlike Helm, it refuses if
+// someone has changed its status meanwhile, as by recovering the release.
+func (h *history) save(ctx context.Context, record *release.Record) error {
+	ctx, cancel := uninterrupted(ctx)
+	defer cancel()
+	encoded, err := release.Encode(record)
+	if err != nil {
+		return err
+	}
+	rev := h.find(record.Version)
+	secret := h.filled(rev, encoded, "modifiedAt")
+	secret.SetResourceVersion(rev.resourceVersion)
+	stored, err := h.kube.Replace(ctx, secret)
+	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		if stored, err = h.kube.Get(ctx, secret); err != nil {
+			return err
+		}
+		if labelsOf(stored)["status"] != string(rev.Status) {
+			return failure(workerapi.CodeStale, "Someone else has changed revision %d of %s while this operation ran. Look at its history.", record.Version, h.Name)
+		}
+		secret.SetResourceVersion(stored.Get("metadata.resourceVersion").Str)
+		stored, err = h.kube.Replace(ctx, secret)
+	}
+	if err == nil {
+		rev.resourceVersion, rev.Status = stored.Get("metadata.resourceVersion").Str, record.Info.Status
+	}
+	return err
+}
+
+// supersede retires every deployed revision before the given one, and also base if it is still stored.
+func (h *history) supersede(ctx context.Context, before int, base *release.Record) error {
+	ctx, cancel := uninterrupted(ctx)
+	defer cancel()
+	for _, rev := range h.revisions {
+		if rev.Revision >= before || rev.Status != release.Deployed && (base == nil || rev.record != base) {
+			continue
+		}
+		record, err := h.read(ctx, rev)
+		if record != nil {
+			record.Info.Status = release.Superseded
+			err = h.save(ctx, record)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// surplus returns the oldest revisions that must go so that one more fits the limit, sparing the newest deployed one.
+func (h *history) surplus(limit int) []*revision {
+	if limit < 0 {
+		return nil
+	}
+	if limit == 0 {
+		limit = workerapi.DefaultMaxHistory
+	}
+	candidates := slices.Clone(h.revisions)
+	for i, rev := range slices.Backward(h.revisions) {
+		if rev.Status == release.Deployed {
+			candidates = slices.Delete(candidates, i, i+1)
+			break
+		}
+	}
+	return candidates[:min(max(len(h.revisions)+1-limit, 0), len(candidates))]
+}
+
+func (h *history) remove(ctx context.Context, revisions []*revision) error {
+	for _, rev := range slices.Clone(revisions) {
+		if err := h.kube.Delete(ctx, h.secret(rev)); err != nil {
+			return err
+		}
+		h.revisions = slices.DeleteFunc(h.revisions, func(other *revision) bool { return other == rev })
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"berth/internal/workerapi"
+)
+
+// explained is a coded error that still answers the questions of package apierrors.
+type explained struct {
+	coded *workerapi.Error
+	cause error
+}
+
+func (e explained) Error() string   { return e.coded.Message }
+func (e explained) Unwrap() []error { return []error{e.coded, e.cause} }
+
+// Explain says what was attempted, on which object if any, and gives the failure its code.
+func Explain(err error, attempt string, o *Object) error {
+	if err == nil {
+		return nil
+	}
+	coded := &workerapi.Error{Code: CodeOf(err)}
+	reason := err.Error()
+	if o != nil {
+		attempt += " " + o.String()
+		coded.Object, coded.File = new(o.Ref()), o.Source
+		if coded.Conflicts = fieldConflicts(err, o); len(coded.Conflicts) > 0 {
+			coded.Code, reason = workerapi.CodeFieldConflict, DescribeConflicts(coded.Conflicts)
+		}
+	}
+	coded.Message = fmt.Sprintf("Could not %s: %s", attempt, reason)
+	return explained{coded, err}
+}
+
+// CodeOf sorts a failed request.
+func CodeOf(err error) workerapi.Code {
+	text := err.Error()
+	switch {
+	case errors.Is(err, context.Canceled):
+		return workerapi.CodeCancelled
+	case apierrors.IsUnauthorized(err):
+		return workerapi.CodeUnauthorized
+	case apierrors.IsForbidden(err) && (ExceedsQuota(err) || strings.Contains(text, "failed quota")):
+		return workerapi.CodeQuota
+	case apierrors.IsForbidden(err) && strings.Contains(text, "violates PodSecurity"):
+		return workerapi.CodePodSecurity
+	case apierrors.IsForbidden(err) && (strings.Contains(text, " cannot ") || strings.Contains(text, "not currently held")):
+		return workerapi.CodeForbidden
+	case apierrors.IsForbidden(err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsAlreadyExists(err):
+		return workerapi.CodeRejected
+	}
+	return workerapi.AsError(err).Code
+}
+
+// ExceedsQuota reports whether a quota has too little left. Quota is the last
+// step of admission, so every other step has accepted the object.
+func ExceedsQuota(err error) bool {
+	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota")
+}
+
+// fieldConflicts tells a conflict of server-side apply from a mere race, which has the same status code.
+func fieldConflicts(err error, o *Object) []workerapi.FieldConflict {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || status.ErrStatus.Details == nil {
+		return nil
+	}
+	var conflicts []workerapi.FieldConflict
+	for _, cause := range status.ErrStatus.Details.Causes {
+		if cause.Type != metav1.CauseTypeFieldManagerConflict {
+			continue
+		}
+		// The message reads: conflict with "kubectl" with subresource "scale" using apps/v1
+		_, rest, _ := strings.Cut(cause.Message, `"`)
+		manager, _, _ := strings.Cut(rest, `"`)
+		conflicts = append(conflicts, workerapi.FieldConflict{Object: o.Ref(), Field: cause.Field, Manager: manager})
+	}
+	return conflicts
+}
+
+// DescribeConflicts names each field and its owner.
+func DescribeConflicts(conflicts []workerapi.FieldConflict) string {
+	parts := make([]string, len(conflicts))
+	for i, c := range conflicts {
+		parts[i] = fmt.Sprintf("%s of %s belongs to %q", c.Field, c.Object, c.Manager)
+	}
+	return strings.Join(parts, "; ") + ". Force the change to take over."
+}

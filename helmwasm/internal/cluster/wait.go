@@ -1,0 +1,146 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/tidwall/gjson"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"berth/internal/workerapi"
+)
+
+// Waiter waits for objects, for at most Timeout in each call.
+type Waiter struct {
+	Client  *Client
+	Timeout time.Duration
+	// Report hears what is being waited for, whenever that changes.
+	Report func(o *Object, lacks string)
+}
+
+// Ready waits until the objects are ready and, if jobs is set, Jobs have completed.
+func (w Waiter) Ready(ctx context.Context, objects []*Object, jobs bool) error {
+	return w.poll(ctx, objects, func(ctx context.Context, o *Object) (string, error) { return w.Client.unready(ctx, o, jobs) })
+}
+
+// Gone waits until the objects no longer exist.
+func (w Waiter) Gone(ctx context.Context, objects []*Object) error {
+	return w.poll(ctx, objects, func(ctx context.Context, o *Object) (string, error) {
+		live, err := w.Client.Get(ctx, o)
+		return unless(!live.Exists(), "it is being deleted"), err
+	})
+}
+
+// Finished waits until a Job or Pod has ended, and fails if it failed. As in helm 3,
+// one that is deleted counts as a success, and other kinds are done at once.
+func (w Waiter) Finished(ctx context.Context, o *Object, created gjson.Result) error {
+	if !o.Is(Job) && !o.Is(Pod) {
+		return nil
+	}
+	const lacks = "it has not finished"
+	w.Report(o, lacks)
+	limited, cancel := context.WithTimeout(ctx, w.Timeout)
+	defer cancel()
+	// A watch, because a Job that deletes itself could fail and vanish between two polls.
+	for live := created; live.Exists(); {
+		if done, err := finished(o, live); done {
+			return err
+		}
+		if done, err := w.Client.watchUntilFinished(limited, o, live.Get("metadata.resourceVersion").Str); done {
+			return err
+		}
+		if sleep(limited, time.Second) != nil {
+			return w.expired(ctx, o, lacks)
+		}
+		if again, err := w.Client.Get(limited, o); err == nil {
+			live = again
+		} else if limited.Err() == nil && !transient(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+// watchUntilFinished reports false when the watch breaks off first.
+func (c *Client) watchUntilFinished(ctx context.Context, o *Object, resourceVersion string) (bool, error) {
+	stream, err := c.request("GET", o.Resource, o.GetNamespace(), "").Param("watch", "true").
+		Param("fieldSelector", "metadata.name="+o.GetName()).Param("resourceVersion", resourceVersion).Stream(ctx)
+	if err != nil {
+		return false, nil
+	}
+	defer stream.Close()
+	for events := json.NewDecoder(stream); ; {
+		var event struct {
+			Type   string
+			Object json.RawMessage
+		}
+		if events.Decode(&event) != nil || event.Type == "ERROR" {
+			return false, nil
+		}
+		if done, err := finished(o, gjson.ParseBytes(event.Object)); done || event.Type == "DELETED" {
+			return true, err
+		}
+	}
+}
+
+// poll ends when one pass finds nothing lacking in any object.
+func (w Waiter) poll(ctx context.Context, objects []*Object, check func(context.Context, *Object) (string, error)) error {
+	limited, cancel := context.WithTimeout(ctx, w.Timeout)
+	defer cancel()
+	var awaited *Object
+	var awaitedLacks string
+	for delay := 50 * time.Millisecond; ; delay = min(delay*2, time.Second) {
+		o, lacks, err := firstLacking(limited, objects, check)
+		switch {
+		case o == nil:
+			return nil
+		case err != nil && limited.Err() == nil && !transient(err):
+			return err
+		case err != nil && awaited == nil:
+			awaited, awaitedLacks = o, "it could not be read"
+		case err == nil && (o != awaited || lacks != awaitedLacks):
+			awaited, awaitedLacks = o, lacks
+			w.Report(o, lacks)
+		}
+		if sleep(limited, delay) != nil {
+			return w.expired(ctx, awaited, awaitedLacks)
+		}
+	}
+}
+
+func firstLacking(ctx context.Context, objects []*Object, check func(context.Context, *Object) (string, error)) (*Object, string, error) {
+	for _, o := range objects {
+		if lacks, err := check(ctx, o); lacks != "" || err != nil {
+			return o, lacks, err
+		}
+	}
+	return nil, "", nil
+}
+
+// transient reports whether a wait should outlast the failure: a lost network, or a busy or restarting server.
+func transient(err error) bool {
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		return status.ErrStatus.Code >= 500 || apierrors.IsTooManyRequests(err)
+	}
+	_, network := errors.AsType[*url.Error](err)
+	return network
+}
+
+// expired explains the end of a wait. The object's latest warning usually holds the cause.
+func (w Waiter) expired(ctx context.Context, o *Object, lacks string) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	message := fmt.Sprintf("Gave up on %s after %s: %s.", o, w.Timeout, lacks)
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	about := fmt.Sprintf("type=Warning,involvedObject.kind=%s,involvedObject.name=%s", o.GetKind(), o.GetName())
+	if warnings, _ := w.Client.List(ctx, events, o.GetNamespace(), Query{Fields: about}); len(warnings) > 0 {
+		message += " Its last warning: " + warnings[len(warnings)-1].Get("message").Str
+	}
+	return &workerapi.Error{Code: workerapi.CodeTimeout, Object: new(o.Ref()), Message: message}
+}

@@ -1,0 +1,128 @@
+package helmwasm
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"berth/helmwasm/internal/cluster"
+	"berth/helmwasm/internal/preflight"
+	"berth/internal/release"
+	"berth/internal/workerapi"
+)
+
+// Preflight says what Deploy would change, and whether the result would run. It
+// changes nothing and runs no hook. It fails only if there is nothing to show,
+// as when the chart does not render; anything else is a finding of the report.
+func (c *Client) Preflight(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*workerapi.Report, error) {
+	op, p, err := c.planDeploy(ctx, archive, req, progress)
+	if err != nil {
+		return nil, err
+	}
+	return op.preflight(ctx, p)
+}
+
+// PreflightRollback is Preflight for a Rollback.
+func (c *Client) PreflightRollback(ctx context.Context, req workerapi.Rollback, progress Progress) (*workerapi.Report, error) {
+	op, err := c.begin(ctx, req.Target, req.Options, progress)
+	if err != nil {
+		return nil, err
+	}
+	p, err := op.planRollback(ctx, req.Revision)
+	if err != nil {
+		return nil, err
+	}
+	return op.preflight(ctx, p)
+}
+
+func (op *operation) preflight(ctx context.Context, p *plan) (*workerapi.Report, error) {
+	events := []string{"pre-" + string(p.verb), "post-" + string(p.verb)}
+	trial := preflight.Trial{Kube: op.kube, Namespace: op.Namespace, Mode: op.mode(p), NewRecords: 1}
+	if p.verb != install {
+		trial.NewRecords -= len(op.history.surplus(op.MaxHistory))
+	}
+	var err error
+	if trial.Items, err = op.trialItems(ctx, p); err != nil {
+		return nil, err
+	}
+	if _, err := encode(p.record); err != nil {
+		trial.Refusals = append(trial.Refusals, err)
+	}
+	trial.Refusals = append(trial.Refusals, op.tryRecord(ctx, p.record), op.tryCRDs(ctx, p.crds))
+	seen := map[*release.Hook]bool{}
+	for _, event := range events {
+		for _, h := range op.hooksFor(p.record, event) {
+			if seen[h] {
+				continue
+			}
+			seen[h] = true
+			objects, err := op.objects(h.Manifest, h.Path)
+			if err != nil {
+				trial.Refusals = append(trial.Refusals, err)
+				continue
+			}
+			trial.Hooks = append(trial.Hooks, objects...)
+		}
+	}
+
+	op.say(workerapi.PhaseCheck, nil, "Trying %d objects as a dry run", len(p.objects))
+	report := trial.Run(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	report.Revision, report.Hooks = p.record.Version, op.listHooks(p.record, events...)
+	return report, nil
+}
+
+// trialItems pairs each object of either revision with its live form, and settles its ownership.
+func (op *operation) trialItems(ctx context.Context, p *plan) ([]*preflight.Item, error) {
+	var items []*preflight.Item
+	var subjects []*cluster.Object
+	old := cluster.Index(p.old)
+	for i, o := range p.objects {
+		items, subjects = append(items, &preflight.Item{Before: old[o.Key()], After: p.rendered[i], Marked: o}), append(subjects, o)
+	}
+	for _, o := range p.dropped() {
+		items, subjects = append(items, &preflight.Item{Before: o}), append(subjects, o)
+	}
+	err := each(subjects, func(i int, o *cluster.Object) error {
+		item := items[i]
+		if item.Live, item.Refusal = op.kube.Get(ctx, o); workerapi.HasCode(item.Refusal, workerapi.CodeForbidden) {
+			return nil
+		}
+		return item.Refusal
+	})
+	for i, item := range items {
+		o := subjects[i]
+		if item.After == nil {
+			item.Keep = keptOnUpgrade(item.Live)
+		} else if item.Live.Exists() && p.needsAdoption(o) {
+			item.Refusal = op.adopt(p, o, item.Live)
+		}
+		item.Baseline = p.baselines[o.Key()]
+	}
+	return items, err
+}
+
+// tryRecord finds out whether the user may store a revision. The quota is judged for the release as a whole.
+func (op *operation) tryRecord(ctx context.Context, record *release.Record) error {
+	secret := op.history.filled(&revision{secret: release.SecretName(op.Name, record.Version), record: record}, nil, "createdAt")
+	if _, err := op.kube.Create(ctx, secret, cluster.Mode{DryRun: true}); !cluster.ExceedsQuota(err) {
+		return err
+	}
+	return nil
+}
+
+// tryCRDs returns the first refusal, since a user who may not create one may create none.
+func (op *operation) tryCRDs(ctx context.Context, crds []*cluster.Object) error {
+	for _, crd := range crds {
+		_, err := op.kube.Create(ctx, crd, cluster.Mode{DryRun: true})
+		if apierrors.IsForbidden(err) {
+			return forbiddenCRD(crd)
+		}
+		if err != nil && !apierrors.IsAlreadyExists(err) {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package helmwasm
+
+import (
+	"context"
+	"fmt"
+
+	"berth/internal/release"
+	"berth/internal/workerapi"
+)
+
+// Rollback makes a new revision from an earlier one, without rendering. It also
+// restores an uninstalled release. On failure the new revision is marked failed.
+func (c *Client) Rollback(ctx context.Context, req workerapi.Rollback, progress Progress) (*workerapi.Result, error) {
+	op, err := c.begin(ctx, req.Target, req.Options, progress)
+	if err != nil {
+		return nil, err
+	}
+	return op.rollback(ctx, req.Revision)
+}
+
+func (op *operation) rollback(ctx context.Context, number int) (*workerapi.Result, error) {
+	p, err := op.planRollback(ctx, number)
+	if err == nil {
+		err = op.run(ctx, p)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result(p.record), nil
+}
+
+// lastGood returns the number of the newest revision that is or was deployed.
+func (op *operation) lastGood(ctx context.Context) (int, error) {
+	record, err := op.history.newest(ctx, release.Deployed, release.Superseded)
+	if err != nil {
+		return 0, err
+	}
+	if record == nil {
+		return 0, failure(workerapi.CodeNotFound, "No revision of %s was ever deployed, so there is none to return to.", op.Name)
+	}
+	return record.Version, nil
+}
+
+// Recover unlocks a release that an interrupted operation left pending. Should
+// that operation still be running in Berth, it stops at its next write of the record.
+func (c *Client) Recover(ctx context.Context, req workerapi.Recover, progress Progress) (*workerapi.Result, error) {
+	op, err := c.begin(ctx, req.Target, req.Options, progress)
+	if err != nil {
+		return nil, err
+	}
+	record, err := op.history.current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	was := record.Info.Status
+	if !was.Pending() && was != release.Uninstalling {
+		return nil, failure(workerapi.CodeStale, "Revision %d of %s is %s by now, and needs no recovery.", record.Version, op.Name, was)
+	}
+	var target int
+	if req.RollBack && was == release.Uninstalling {
+		target = record.Version // An uninstall makes no revision of its own.
+	} else if req.RollBack {
+		if target, err = op.lastGood(ctx); err != nil {
+			return nil, err
+		}
+	}
+	op.say(workerapi.PhaseRecord, nil, "Marking revision %d failed", record.Version)
+	record.Info.Status, record.Info.Deleted = release.Failed, release.Time{}
+	record.Info.Description = fmt.Sprintf("Interrupted while %s, and marked failed", was)
+	if err := op.history.save(ctx, record); err != nil {
+		return nil, err
+	}
+	if req.RollBack {
+		return op.rollback(ctx, target)
+	}
+	return result(record), nil
+}
