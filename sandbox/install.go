@@ -1,0 +1,5 @@
+package sandbox
+
+import "context"
+
+func (s *sandbox) startPlatform(context.Context) error { return nil }

@@ -1,0 +1,126 @@
+package sandbox
+
+import (
+	"context"
+	"crypto/x509/pkix"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/tidwall/gjson"
+
+	"berth/sandbox/control"
+	"berth/sandbox/runner"
+)
+
+// overlayMagic is the type of an overlay file system, on which no second one can be built.
+const overlayMagic = 0x794c7630
+
+// node is what the node's programs have in common.
+type node struct {
+	paths map[string]string
+	env   []string
+}
+
+func (n node) program(name string, args ...string) runner.Program {
+	return runner.Program{Name: name, Args: append([]string{n.paths[name]}, args...), Env: n.env}
+}
+
+// startNode starts the node's programs, and leaves the rest to the background.
+func (s *sandbox) startNode(ctx context.Context) error {
+	if !s.hasNode() {
+		return nil
+	}
+	paths, err := programs(ctx, "kubelet", "kube-proxy", "containerd", "runc", "cni-bridge", "iptables", "busybox")
+	if err != nil {
+		return fmt.Errorf("%w\nThe sandbox also runs without pods, with --no-node", err)
+	}
+	s.say("Starting the node")
+	var path []string
+	for _, name := range []string{"containerd", "runc", "iptables"} {
+		path = append(path, filepath.Dir(paths[name]))
+	}
+	n := node{paths: paths, env: []string{"PATH=" + strings.Join(append(path, os.Getenv("PATH"), "/usr/sbin:/usr/bin:/sbin:/bin"), ":")}}
+	if err := errors.Join(s.startRegistry(ctx, paths["busybox"]), s.configureNode(paths)); err != nil {
+		return err
+	}
+	for _, p := range []runner.Program{
+		n.program("containerd", "--config="+s.setting("containerd.toml")),
+		n.program("kube-proxy", "--config="+s.setting("kube-proxy.yaml")),
+		n.program("kubelet", "--config="+s.setting("kubelet.yaml"), "--kubeconfig="+s.setting("kubelet.kubeconfig"), "--node-ip="+nodeIP),
+	} {
+		if err := s.runner.Start(p); err != nil {
+			return err
+		}
+	}
+	s.startAddOns(ctx, n)
+	return nil
+}
+
+func (s *sandbox) configureNode(paths map[string]string) error {
+	serving, err := s.ca.Issue("kubelet", pkix.Name{CommonName: nodeName}, nodeName, nodeIP)
+	if err != nil {
+		return err
+	}
+	var files syscall.Rlimit
+	var disk syscall.Statfs_t
+	if err := errors.Join(syscall.Getrlimit(syscall.RLIMIT_NOFILE, &files), syscall.Statfs(s.Dir, &disk)); err != nil {
+		return err
+	}
+	snapshotter := "overlayfs"
+	if disk.Type == overlayMagic {
+		snapshotter = "native"
+	}
+	server := loopbackURL(nodeAPIPort)
+	return errors.Join(
+		s.writeKubeconfig(s.setting("kubelet.kubeconfig"), server, "system:node:"+nodeName, "system:nodes"),
+		s.writeKubeconfig(s.setting("kube-proxy.kubeconfig"), server, "system:kube-proxy"),
+		s.writeSettings(facts{
+			"Settings": s.dir.Path(settingsFolder), "CNIPlugins": filepath.Dir(paths["cni-bridge"]), "Snapshotter": snapshotter,
+			"PauseImage": pauseImage, "CAFile": s.ca.CertFile, "CertFile": serving.CertFile, "KeyFile": serving.KeyFile,
+			"MaxOpenFiles": min(files.Max, 1<<20),
+		}, "containerd.toml", "registries/_default/hosts.toml", "cni/bridge.conflist", "kubelet.yaml", "kube-proxy.yaml"),
+	)
+}
+
+// awaitNode waits for a kubelet of this start: the Node of the last one still says Ready.
+func (s *sandbox) awaitNode(ctx context.Context) error {
+	return s.await(ctx, "the node", func(ctx context.Context) error {
+		if err := s.request(ctx, "GET", "/api/v1/nodes/"+nodeName+"/proxy/healthz"); err != nil {
+			return err
+		}
+		body, err := requestAs(ctx, s.admin, "GET", "/api/v1/nodes/"+nodeName)
+		if err != nil {
+			return err
+		}
+		if ready := gjson.GetBytes(body, `status.conditions.#(type=="Ready")`); ready.Get("status").Str != "True" {
+			return errors.New(ready.Get("message").Str)
+		}
+		return nil
+	}, "containerd", "kubelet", "kube-proxy")
+}
+
+// A part starts in the background, so that it never holds the first page.
+type part struct {
+	name  string
+	start func(context.Context) error
+	// without says what is lost if it fails.
+	without string
+}
+
+// startParts starts each part after the one before, whether or not that failed.
+func (s *sandbox) startParts(ctx context.Context, parts ...part) {
+	for _, p := range parts {
+		outcome := control.Part{Ready: true}
+		if err := p.start(ctx); ctx.Err() != nil {
+			return
+		} else if err != nil {
+			outcome = control.Part{Error: err.Error()}
+			s.say(fmt.Sprintf("%s: %v", p.without, err))
+		}
+		s.update(func(status *control.Status) { status.Parts[p.name] = outcome })
+	}
+}

@@ -1,0 +1,10 @@
+apiVersion: apiserver.config.k8s.io/v1
+kind: AuthenticationConfiguration
+jwt:
+  - issuer:
+      url: {{ quote .Issuer }}
+      audiences: [{{ quote .ClientID }}]
+      certificateAuthority: {{ quote .CA }}
+    claimMappings:
+      username: {claim: preferred_username, prefix: "oidc:"}
+      groups: {claim: groups, prefix: "oidc:"}
