@@ -1,0 +1,73 @@
+# Needs only Go and make. Everything else is fetched, pinned, into a cache outside the checkout.
+
+PREFIX ?= /usr/local
+# Further flags for `berth sandbox up`, such as --offline or --port 9000.
+SANDBOX_FLAGS ?=
+# What `make test` and `make bench` run.
+PACKAGES ?= ./...
+TEST_FLAGS ?=
+BENCH ?= .
+
+BUILD := go run ./build/cmd/berth-build
+WASM := GOOS=js GOARCH=wasm
+# What is compiled for the browser.
+BROWSER_PACKAGES := ./web/... ./wasm/... ./worker/... ./helmwasm/...
+
+# Runs a command with one offline sandbox for all its tests, and stops that whatever happens.
+define with-sandbox
+dir=$$(mktemp -d) && trap 'bin/berth sandbox down --dir "$$dir" && rm -rf "$$dir"' EXIT && trap 'exit 130' INT TERM && \
+bin/berth sandbox up --detach --offline --port 0 --dir "$$dir" && \
+BERTH_SANDBOX_DIR="$$dir" BERTH_SITE="$(CURDIR)/dist/site" $(1)
+endef
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help run build site test bench corpus lint lint-go lint-web lint-generated format install
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: build ## Start a local cluster with the console, until Ctrl-C
+	bin/berth sandbox up $(SANDBOX_FLAGS)
+
+build: site ## Build bin/berth and the static site in dist/site
+	rm -rf build/assets/site && cp -R dist/site build/assets/site
+	go build -tags release -o bin/berth ./cmd/berth
+
+site:
+	$(BUILD) site dist/site
+
+test: build ## Run all tests, on a real cluster and in a real browser
+	@$(call with-sandbox,go test -count=1 -timeout 30m $(TEST_FLAGS) $(PACKAGES))
+
+bench: build ## Run the benchmarks, each beside its baseline (BENCH=regexp picks some)
+	@$(call with-sandbox,go test -p 1 -timeout 60m -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e/...)
+
+corpus: build ## Compare the worker's rendering with helm's for every .tgz below CHARTS=DIR
+	@test -d "$(CHARTS)" || { echo "Name a folder of chart archives: make corpus CHARTS=DIR" >&2; exit 2; }
+	@$(call with-sandbox,go run ./e2e/corpus "$(CHARTS)")
+
+lint: lint-web lint-generated lint-go ## Run the linters and type checkers
+
+lint-go:
+	go vet ./...
+	$(WASM) go vet $(BROWSER_PACKAGES)
+	$(BUILD) exec golangci-lint run ./...
+	go run -exec 'env $(WASM)' ./build/cmd/berth-build exec golangci-lint run $(BROWSER_PACKAGES)
+
+lint-web:
+	$(BUILD) exec biome lint --error-on-warnings .
+	$(BUILD) exec tsc --noEmit -p web
+
+lint-generated:
+	@sums() { git ls-files -z --cached --others --exclude-standard | xargs -0 cksum; }; \
+	before=$$(sums) && go generate ./... && test "$$before" = "$$(sums)" || \
+	{ echo "Generated files were out of date. They are now rewritten: commit them." >&2; exit 1; }
+
+format: ## Format the Go, TypeScript and CSS
+	go fmt ./...
+	$(BUILD) exec biome format --write .
+
+install: build ## Put berth in PREFIX/bin
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/berth "$(DESTDIR)$(PREFIX)/bin/berth"

@@ -1,0 +1,10 @@
+//go:build !release
+
+package assets
+
+import (
+	"io/fs"
+	"os"
+)
+
+func builtSite() fs.FS { return os.DirFS("dist/site") }

@@ -1,0 +1,80 @@
+package site
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/andybalholm/brotli"
+	"golang.org/x/sync/errgroup"
+
+	"berth/build/toolchain"
+)
+
+// keepCompressed is how long an unused result stays in the cache.
+const keepCompressed = 3 * 24 * time.Hour
+
+var encoders = map[string]func(io.Writer) io.WriteCloser{
+	// Quality 11 saves a tenth more, and takes minutes.
+	".br": func(w io.Writer) io.WriteCloser {
+		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: 9, LGWin: 24})
+	},
+	".gz": func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+}
+
+// compress adds each asset in each encoding. Results are cached by name, which holds the content's hash.
+func (b *bundle) compress(ctx context.Context) error {
+	cache := filepath.Join(toolchain.CacheDir(), "compressed")
+	if err := os.MkdirAll(cache, 0o755); err != nil {
+		return err
+	}
+	var mu sync.Mutex
+	group, _ := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.NumCPU())
+	for name, data := range maps.Clone(b.files) {
+		for suffix, encoder := range encoders {
+			group.Go(func() error {
+				packed, err := cached(filepath.Join(cache, path.Base(name)+suffix), data, encoder)
+				mu.Lock()
+				defer mu.Unlock()
+				b.files[name+suffix] = packed
+				return err
+			})
+		}
+	}
+	defer prune(cache)
+	return group.Wait()
+}
+
+func cached(file string, data []byte, encoder func(io.Writer) io.WriteCloser) ([]byte, error) {
+	if packed, err := os.ReadFile(file); err == nil {
+		return packed, os.Chtimes(file, time.Time{}, time.Now())
+	}
+	var packed bytes.Buffer
+	w := encoder(&packed)
+	if _, err := w.Write(data); err != nil {
+		return nil, err
+	}
+	if err := w.Close(); err != nil {
+		return nil, err
+	}
+	return packed.Bytes(), writeAtomically(file, packed.Bytes())
+}
+
+// prune is housekeeping, so its failures do not fail a build.
+func prune(cache string) {
+	entries, _ := os.ReadDir(cache)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepCompressed {
+			_ = os.Remove(filepath.Join(cache, entry.Name()))
+		}
+	}
+}

@@ -1,0 +1,138 @@
+// Package site builds the console's static site: the two wasm programs, the
+// scripts and the styles, under names that change with their content.
+package site
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"berth/build/toolchain"
+)
+
+// Options says what to build.
+type Options struct {
+	// Root is the checkout, and Out the folder that receives the site.
+	Root, Out string
+	// Compress puts a .br and a .gz beside each asset.
+	Compress bool
+}
+
+// assetDir holds the files that may be cached for ever.
+const assetDir = "assets"
+
+// bundle is a site in memory.
+type bundle struct {
+	// files holds each asset under its path in the site.
+	files map[string][]byte
+	// paths gives that path for a plain name such as "app.wasm".
+	paths map[string]string
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}
+
+func (b *bundle) add(name string, data []byte) {
+	extension := path.Ext(name)
+	hashed := path.Join(assetDir, strings.TrimSuffix(name, extension)+"-"+digest(data)+extension)
+	b.files[hashed], b.paths[name] = data, hashed
+}
+
+// Build writes the site. It replaces the assets and index.html in o.Out, and leaves other files alone.
+func Build(ctx context.Context, o Options) error {
+	if err := InstallPackages(ctx, o.Root); err != nil {
+		return err
+	}
+	b := &bundle{files: map[string][]byte{}, paths: map[string]string{}}
+	if err := b.addPrograms(ctx, o.Root); err != nil {
+		return err
+	}
+	if err := b.addScripts(ctx, o.Root); err != nil {
+		return err
+	}
+	index, err := b.index(o.Root)
+	if err != nil {
+		return err
+	}
+	if o.Compress {
+		if err := b.compress(ctx); err != nil {
+			return err
+		}
+	}
+	return b.write(o.Out, index)
+}
+
+// addPrograms compiles into a lasting folder, where the go command skips what is up to date.
+func (b *bundle) addPrograms(ctx context.Context, root string) error {
+	dir := filepath.Join(toolchain.CacheDir(), "wasm", digest([]byte(root)))
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	for name, build := range map[string]func(context.Context, string, string) error{"app.wasm": buildPage, "worker.wasm": buildWorker} {
+		out := filepath.Join(dir, name)
+		if err := build(ctx, root, out); err != nil {
+			return err
+		}
+		data, err := os.ReadFile(out)
+		if err != nil {
+			return err
+		}
+		b.add(name, data)
+	}
+	return nil
+}
+
+func buildPage(ctx context.Context, root, out string) error {
+	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "./web")
+	cmd.Dir, cmd.Env = root, append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("compiling the page: %w\n%s", err, output)
+	}
+	return nil
+}
+
+// write stores the assets before the index that names them, so a server may run meanwhile.
+func (b *bundle) write(out string, index []byte) error {
+	if err := os.MkdirAll(filepath.Join(out, assetDir), 0o755); err != nil {
+		return err
+	}
+	for name, data := range b.files {
+		if _, err := os.Stat(filepath.Join(out, name)); err == nil {
+			continue // The name vouches for the content.
+		}
+		if err := writeAtomically(filepath.Join(out, name), data); err != nil {
+			return err
+		}
+	}
+	if err := writeAtomically(filepath.Join(out, "index.html"), index); err != nil {
+		return err
+	}
+	present, err := os.ReadDir(filepath.Join(out, assetDir))
+	if err != nil {
+		return err
+	}
+	for _, entry := range present {
+		if name := path.Join(assetDir, entry.Name()); b.files[name] == nil {
+			if err := os.Remove(filepath.Join(out, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func writeAtomically(name string, data []byte) error {
+	partial := fmt.Sprintf("%s.%d", name, os.Getpid())
+	if err := os.WriteFile(partial, data, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(partial, name)
+}

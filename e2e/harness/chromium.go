@@ -1,0 +1,92 @@
+package harness
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/cdp"
+
+	"berth/build/toolchain"
+)
+
+var (
+	browsersMu sync.Mutex
+	browsers   = map[string]*rod.Browser{}
+)
+
+// Chromium returns this process's browser, which ends with the process. pin, if not
+// empty, is the base64 SHA-256 of one public key to trust.
+func Chromium(pin string) (*rod.Browser, error) {
+	browsersMu.Lock()
+	defer browsersMu.Unlock()
+	if browsers[pin] == nil {
+		browser, err := launch(pin)
+		if err != nil {
+			return nil, fmt.Errorf("starting Chromium: %w", err)
+		}
+		browsers[pin] = browser
+	}
+	return browsers[pin], nil
+}
+
+func launch(pin string) (*rod.Browser, error) {
+	program, err := toolchain.Program(context.Background(), "chromium")
+	if err != nil {
+		return nil, err
+	}
+	args := []string{
+		"-c", `profile=$(mktemp -d); "$@" --user-data-dir="$profile"; rm -rf "$profile"`, "sh", program,
+		"--headless", "--remote-debugging-pipe", "--no-startup-window", "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage",
+		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
+		"--enable-precise-memory-info", "--no-proxy-server",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium refuses to start as root otherwise.
+	}
+	if pin != "" {
+		args = append(args, "--ignore-certificate-errors-spki-list="+pin)
+	}
+	commands, send, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer commands.Close()
+	receive, replies, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer replies.Close()
+	cmd := exec.Command("sh", args...)
+	cmd.ExtraFiles = []*os.File{commands, replies}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	browser := rod.New().NoDefaultDevice().Client(cdp.New().Start(pipe{send, bufio.NewReader(receive)}))
+	return browser, browser.Connect()
+}
+
+// pipe carries the DevTools protocol. Chromium exits when it closes.
+type pipe struct {
+	out *os.File
+	in  *bufio.Reader
+}
+
+func (p pipe) Send(message []byte) error {
+	_, err := p.out.Write(append(message, 0))
+	return err
+}
+
+func (p pipe) Read() ([]byte, error) {
+	message, err := p.in.ReadBytes(0)
+	if err != nil {
+		return nil, err
+	}
+	return message[:len(message)-1], nil
+}

@@ -1,0 +1,196 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/ysmood/gson"
+
+	"berth/sandbox/sandboxtest"
+)
+
+// Page is one tab. Its methods fail the test when they cannot do their step.
+type Page struct {
+	// Rod is the tab itself, for what the methods do not cover.
+	Rod  *rod.Page
+	Site Site
+
+	t       testing.TB
+	profile *rod.Browser
+	mu      sync.Mutex
+	console []string
+	faults  []string
+	excused []string
+}
+
+// Open returns a blank tab in a fresh browser profile. The test fails if the page
+// throws, panics or breaks its Content-Security-Policy.
+func Open(t testing.TB, site Site) *Page {
+	t.Helper()
+	browser, err := Chromium(site.pin)
+	check(t, err)
+	profile, err := browser.Incognito()
+	check(t, err)
+	t.Cleanup(func() { _ = profile.Close() })
+	return newTab(t, profile, site)
+}
+
+// SignedIn serves the console, and signs in by way of a path such as "/ns/u-ada/pods".
+func SignedIn(t testing.TB, c *sandboxtest.Cluster, account *sandboxtest.Account, path string) *Page {
+	t.Helper()
+	p := Open(t, Serve(t, c, Options{}))
+	p.Goto(path)
+	p.SignIn(account.Name, account.Password)
+	return p
+}
+
+// NewTab opens a blank tab in the same profile.
+func (p *Page) NewTab() *Page { p.t.Helper(); return newTab(p.t, p.profile, p.Site) }
+
+func newTab(t testing.TB, profile *rod.Browser, site Site) *Page {
+	t.Helper()
+	tab, err := profile.Page(proto.TargetCreateTarget{})
+	check(t, err)
+	p := &Page{Rod: tab, Site: site, t: t, profile: profile}
+	p.Resize(1440, 900)
+	p.Theme("dark")
+	check(t, proto.EmulationSetFocusEmulationEnabled{Enabled: true}.Call(tab))
+	ctx, stop := context.WithCancel(context.Background())
+	go tab.Context(ctx).EachEvent(p.onConsole, p.onException, p.onLog)()
+	t.Cleanup(func() {
+		p.report()
+		stop()
+	})
+	return p
+}
+
+func (p *Page) note(line string, fault bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.console = append(p.console, line)
+	if fault {
+		p.faults = append(p.faults, line)
+	}
+}
+
+func (p *Page) onConsole(e *proto.RuntimeConsoleAPICalled) {
+	var words []string
+	for _, arg := range e.Args {
+		words = append(words, arg.Description+strings.TrimSuffix(arg.Value.String(), "<nil>"))
+	}
+	line := strings.Join(words, " ")
+	p.note(line, e.Type == proto.RuntimeConsoleAPICalledTypeError || strings.HasPrefix(line, "panic:") || strings.HasPrefix(line, "fatal error:"))
+}
+
+func (p *Page) onException(e *proto.RuntimeExceptionThrown) {
+	line := e.ExceptionDetails.Text
+	if thrown := e.ExceptionDetails.Exception; thrown != nil {
+		line += " " + thrown.Description
+	}
+	p.note(line, true)
+}
+
+func (p *Page) onLog(e *proto.LogEntryAdded) {
+	p.note(e.Entry.Text+" "+e.Entry.URL, strings.Contains(e.Entry.Text, "Content Security Policy"))
+}
+
+// Excuse lets a fault that contains text pass, for a test that causes it on purpose.
+func (p *Page) Excuse(text string) { p.excused = append(p.excused, text) }
+
+func (p *Page) report() {
+	p.mu.Lock()
+	faults, console := p.faults, p.console
+	p.mu.Unlock()
+faults:
+	for _, fault := range faults {
+		for _, text := range p.excused {
+			if strings.Contains(fault, text) {
+				continue faults
+			}
+		}
+		p.t.Errorf("in the browser: %s", fault)
+	}
+	if p.t.Failed() {
+		file, _ := p.capture("failed-" + p.t.Name())
+		p.t.Logf("screenshot: %s\nbrowser console:\n%s", file, strings.Join(console[max(0, len(console)-60):], "\n"))
+	}
+}
+
+// Goto loads a path of the site.
+func (p *Page) Goto(path string) {
+	p.t.Helper()
+	check(p.t, p.Rod.Timeout(patience).Navigate(p.Site.URL+path))
+}
+
+// Reload loads the page again.
+func (p *Page) Reload() { p.t.Helper(); check(p.t, p.Rod.Timeout(patience).Reload()) }
+
+// SignIn goes from the console's first screen through the provider's form to the console's frame.
+func (p *Page) SignIn(name, password string) {
+	p.t.Helper()
+	p.Authenticate(name, password)
+	p.WaitFor(`() => !!document.querySelector("#content")`)
+}
+
+// Authenticate is SignIn up to the submitting of the provider's form.
+func (p *Page) Authenticate(name, password string) {
+	p.t.Helper()
+	p.Click("button", "Sign in")
+	p.Fill("Username", name)
+	p.Fill("Password", password)
+	p.Click("button", "Sign in")
+}
+
+// Eval calls a JavaScript function in the page, and awaits its result.
+func (p *Page) Eval(function string, args ...any) gson.JSON {
+	p.t.Helper()
+	result, err := p.Rod.Timeout(patience).Eval(function, args...)
+	check(p.t, err)
+	return result.Value
+}
+
+// URL returns the tab's address.
+func (p *Page) URL() string { p.t.Helper(); return p.Eval(`() => location.href`).Str() }
+
+// Resize sets the window's size.
+func (p *Page) Resize(width, height int) {
+	p.t.Helper()
+	check(p.t, p.Rod.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: width, Height: height, DeviceScaleFactor: 1}))
+}
+
+// Theme sets the system's colour scheme to "dark" or "light".
+func (p *Page) Theme(scheme string) {
+	p.t.Helper()
+	features := []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	check(p.t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p.Rod))
+}
+
+// Screenshot saves the window as dist/screenshots/NAME.png.
+func (p *Page) Screenshot(name string) {
+	p.t.Helper()
+	_, err := p.capture(name)
+	check(p.t, err)
+}
+
+var unsafeInFileName = regexp.MustCompile(`[^\w-]+`)
+
+func (p *Page) capture(name string) (string, error) {
+	image, err := p.Rod.Timeout(30*time.Second).Screenshot(false, nil)
+	if err != nil {
+		return "", fmt.Errorf("taking a screenshot: %w", err)
+	}
+	file := filepath.Join(Root(), "dist", "screenshots", unsafeInFileName.ReplaceAllString(name, "_")+".png")
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return "", err
+	}
+	return file, os.WriteFile(file, image, 0o644)
+}

@@ -1,0 +1,125 @@
+// Package harness drives the console in headless Chromium, as a person would:
+// controls are found by role and accessible name, and every step waits for its condition.
+package harness
+
+import (
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/base64"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"k8s.io/client-go/rest"
+
+	"berth/build/assets"
+	"berth/internal/config"
+	"berth/internal/siteserver"
+	"berth/sandbox/sandboxtest"
+)
+
+// Root returns the checkout.
+var Root = sync.OnceValue(func() string {
+	module, _ := exec.Command("go", "env", "GOMOD").Output()
+	return filepath.Dir(strings.TrimSpace(string(module)))
+})
+
+// SiteDir returns the folder of the site under test. Unless `make test` has named one, it builds it.
+var SiteDir = sync.OnceValues(func() (string, error) {
+	if dir := os.Getenv(assets.SiteVariable); dir != "" {
+		return dir, nil
+	}
+	dir := filepath.Join(Root(), "dist", "test-site")
+	cmd := exec.Command("go", "run", "./build/cmd/berth-build", "site", "--compress=false", dir)
+	cmd.Dir = Root()
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building the site: %w\n%s", err, output)
+	}
+	return dir, nil
+})
+
+// Options vary how the console is served. The zero value is the sandbox's own way.
+type Options struct {
+	// Direct reaches the API server with CORS, and not through the pass-through.
+	Direct bool
+	// Prefix is a sub-path such as "/console".
+	Prefix string
+	// Charts replaces the sandbox's catalogue.
+	Charts fs.FS
+	// Config changes config.json.
+	Config func(*config.Config)
+	// Wrap stands between the browser and the server, to watch or to inject faults.
+	Wrap func(http.Handler) http.Handler
+}
+
+// Site is a console served for one test.
+type Site struct {
+	// URL has no final slash.
+	URL string
+	// pin is the hash of the API server's key, for a browser that talks to it.
+	pin string
+}
+
+// Serve serves the console for a cluster on a port of its own.
+func Serve(t testing.TB, c *sandboxtest.Cluster, o Options) Site {
+	t.Helper()
+	dir, err := SiteDir()
+	check(t, err)
+	anonymous := rest.AnonymousClientConfig(c.Admin())
+	api, err := url.Parse(anonymous.Host)
+	check(t, err)
+
+	var site Site
+	options := siteserver.Options{Site: os.DirFS(dir), Config: c.Config(), Charts: o.Charts, Prefix: o.Prefix}
+	options.Config.Repositories = []config.Repository{{Name: "berth", URL: siteserver.ChartsPath}}
+	if o.Charts == nil {
+		options.Config.Repositories[0].URL = strings.TrimSuffix(c.URL(), "/") + "/" + siteserver.ChartsPath
+	}
+	if o.Direct {
+		options.Config.APIServer, site.pin = anonymous.Host, keyPin(t, anonymous, api.Host)
+	} else {
+		options.Config.APIServer, options.API = siteserver.APIPath, api
+		options.Transport, err = rest.TransportFor(anonymous)
+		check(t, err)
+	}
+	if o.Config != nil {
+		o.Config(&options.Config)
+	}
+	handler := siteserver.New(options)
+	if o.Wrap != nil {
+		handler = o.Wrap(handler)
+	}
+	server := httptest.NewServer(handler)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	site.URL = server.URL + o.Prefix
+	return site
+}
+
+func keyPin(t testing.TB, cluster *rest.Config, address string) string {
+	t.Helper()
+	trust, err := rest.TLSConfigFor(cluster)
+	check(t, err)
+	connection, err := tls.Dial("tcp", address, trust)
+	check(t, err)
+	defer connection.Close()
+	sum := sha256.Sum256(connection.ConnectionState().PeerCertificates[0].RawSubjectPublicKeyInfo)
+	return base64.StdEncoding.EncodeToString(sum[:])
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
