@@ -19,6 +19,8 @@ const (
 	shellHome      = "/home/shell"
 	// MaxShellAge ends a kubectl shell even if it is in use.
 	MaxShellAge = 12 * time.Hour
+	// ShellResources words the requests and limits of the pod.
+	ShellResources = "10m CPU and 64Mi of memory, with limits of 500m and 256Mi"
 )
 
 // shellRoles are tried in order. RBAC lets people grant only what they hold, so

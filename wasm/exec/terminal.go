@@ -3,6 +3,7 @@ package exec
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -52,6 +53,9 @@ func (t Target) terminal(ctx context.Context, subresource string, query url.Valu
 	return &Terminal{Stdin: stdin, TTY: tty, stream: s, ready: make(chan struct{}, 1)}, nil
 }
 
+// ErrNotRunning says that a container has not started, or has ended.
+var ErrNotRunning = errors.New("not running")
+
 // Running finds a container, the default one for an empty name, and says why
 // nothing can be run in it if that is so.
 func Running(pod kube.Object, name string) (pods.Container, error) {
@@ -60,7 +64,7 @@ func Running(pod kube.Object, name string) (pods.Container, error) {
 	case !ok:
 		return c, fmt.Errorf("the pod %s has no container named %s", pod.Name(), name)
 	case !c.Running:
-		return c, fmt.Errorf("the container %s is not running: %s", c.Name, c.State)
+		return c, fmt.Errorf("the container %s is %w: %s", c.Name, ErrNotRunning, c.State)
 	}
 	return c, nil
 }

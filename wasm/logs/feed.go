@@ -43,6 +43,8 @@ type Snapshot struct {
 	Lines []*Line
 	// Received counts all lines so far, including those that the buffer dropped.
 	Received int
+	// Partial says that the logs hold earlier lines than these.
+	Partial bool
 	// Containers names all containers of the chosen pods, and Default kubectl's choice.
 	Containers []string
 	Default    string
@@ -62,6 +64,7 @@ type Feed struct {
 	buffer    Buffer
 	followers map[string]*follower // by pod UID and container
 	sources   int
+	partial   bool
 	about     Snapshot // all but what comes from the buffer and the followers
 }
 
@@ -99,6 +102,7 @@ func (f *Feed) Snapshot() Snapshot {
 	s := f.about
 	s.Lines = f.buffer.Lines()
 	s.Received = len(s.Lines) + f.buffer.Dropped()
+	s.Partial = f.partial || f.buffer.Dropped() > 0
 	s.Merged = f.options.Pod == "" || f.options.Container == AllContainers
 	for i, w := range f.sorted() {
 		if i == 0 || w.state.Phase > s.Phase {

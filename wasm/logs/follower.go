@@ -166,14 +166,23 @@ func (w *follower) read(ctx context.Context, follow, previous bool) error {
 }
 
 func (w *follower) consume(body io.Reader, complete bool, alive func()) error {
-	// Older lines than these would not stay in the buffer anyway.
+	// A resumed stream needs no older lines than these: they would not stay in the buffer.
+	asked := w.tail
 	w.tail = 2 * MaxLines
 	var (
 		lines splitter
 		batch []*Line
 		busy  time.Duration
 	)
-	take := func(r record) { batch = w.take(batch, r) }
+	past := time.Now().UnixNano()
+	take := func(r record) {
+		batch = w.take(batch, r)
+		if asked--; asked == 0 && r.time < past { // The past filled the whole tail.
+			w.feed.mu.Lock()
+			w.feed.partial = true
+			w.feed.mu.Unlock()
+		}
+	}
 	for chunk := make([]byte, 32<<10); ; {
 		n, err := body.Read(chunk)
 		alive()

@@ -1,0 +1,130 @@
+package streams
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"berth/sandbox/sandboxtest"
+	"berth/wasm/informer"
+	"berth/wasm/kube"
+	"berth/wasm/logs"
+)
+
+func TestFeed(t *testing.T) {
+	t.Parallel()
+	tn := newTenant(t)
+	together(t, map[string]func(*testing.T){
+		"resumes with no gap and no repeat": tn.feedResumes,
+		"follows through a restart":         tn.feedFollowsARestart,
+		"merges pods as they come and go":   tn.feedMerges,
+	})
+}
+
+func (tn *tenant) follow(t *testing.T, client *kube.Client, options logs.Options) *logs.Feed {
+	options.Namespace = tn.Namespace
+	return logs.Follow(t.Context(), client, informer.New(client), options)
+}
+
+func textOf(feed *logs.Feed) func() string {
+	return func() string {
+		var text strings.Builder
+		for _, line := range feed.Snapshot().Lines {
+			text.WriteString(line.Text + "\n")
+		}
+		return text.String()
+	}
+}
+
+func awaitPhase(t *testing.T, feed *logs.Feed, want logs.Phase) {
+	t.Helper()
+	sandboxtest.Eventually(t, func() error {
+		if state := feed.Snapshot().State; state.Phase != want {
+			return fmt.Errorf("the state is %+v, want phase %d", state, want)
+		}
+		return nil
+	})
+}
+
+func (tn *tenant) feedResumes(t *testing.T) {
+	// Several lines a second, and equal ones, so that neither time nor text alone tells them apart.
+	target := tn.run(t, "counter", `i=0; until [ -e /data/stop ]; do i=$((i+1)); echo $i; echo same; echo same; sleep 0.1; done; echo end; `+forever, nil)
+	client, network := tn.through(t, 0)
+	feed := tn.follow(t, client, logs.Options{Pod: "counter"})
+	for range 3 {
+		before := feed.Snapshot().Received
+		sandboxtest.Eventually(t, func() error {
+			if s := feed.Snapshot(); s.Received < before+10 {
+				return fmt.Errorf("%d lines, %+v", s.Received, s.State)
+			}
+			return nil
+		})
+		network.setDown(true)
+		awaitPhase(t, feed, logs.Reconnecting)
+		sh(t, target, "sleep 0.5")
+		network.setDown(false)
+	}
+	sh(t, target, "touch /data/stop")
+	awaitText(t, textOf(feed), "end\n")
+
+	got := strings.Fields(textOf(feed)())
+	var want []string
+	for i := range len(got) / 3 {
+		want = append(want, strconv.Itoa(i+1), "same", "same")
+	}
+	if !slices.Equal(got, append(want, "end")) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func (tn *tenant) feedFollowsARestart(t *testing.T) {
+	target := tn.run(t, "phoenix", `if [ -e /data/crash ]; then echo second; `+forever+`; fi; echo first; `+after("crash")+`printf 'last words'; exit 3`, nil)
+	feed := tn.follow(t, tn.client, logs.Options{Pod: "phoenix"})
+	awaitText(t, textOf(feed), "first\n")
+	_ = target.Run(t.Context(), []string{"touch", "/data/crash"}, nil, &strings.Builder{}) // It may die with the container.
+	awaitText(t, textOf(feed), "second\n")
+	var own []string
+	for _, line := range feed.Snapshot().Lines {
+		if !line.Notice {
+			own = append(own, line.Text)
+		}
+	}
+	if !slices.Equal(own, []string{"first", "last words", "second"}) {
+		t.Errorf("got %q", textOf(feed)())
+	}
+	awaitText(t, textOf(feed), "The container restarted.\nsecond\n")
+
+	previous := tn.follow(t, tn.client, logs.Options{Pod: "phoenix", Previous: true})
+	awaitPhase(t, previous, logs.Ended)
+	if got := textOf(previous)(); got != "first\nlast words\n" {
+		t.Errorf("the previous instance: %q", got)
+	}
+	tail, err := logs.Tail(t.Context(), tn.client, tn.Namespace, "phoenix", "main", true, 1)
+	if err != nil || !slices.Equal(tail, []string{"last words"}) {
+		t.Errorf("Tail: %q, %v", tail, err)
+	}
+}
+
+func (tn *tenant) feedMerges(t *testing.T) {
+	first := tn.run(t, "web-a", `echo a1; `+after("go")+`echo a2; `+forever, nil)
+	feed := tn.follow(t, tn.client, logs.Options{Selector: "app=web"})
+	awaitText(t, textOf(feed), "a1\n")
+	tn.run(t, "web-b", `printf '\033[31mb1\n'; `+forever, nil)
+	awaitText(t, textOf(feed), "b1\n")
+	sh(t, first, "touch /data/go")
+	awaitText(t, textOf(feed), "a1\nb1\na2\n")
+	awaitText(t, textOf(tn.follow(t, tn.client, logs.Options{Selector: "app=web"})), "a1\nb1\na2\n")
+
+	var file strings.Builder
+	must(t, feed.Download(t.Context(), &file, false))
+	if want := "[web-a/main] a1\n[web-b/main] \x1b[31mb1\n[web-a/main] a2\n"; file.String() != want {
+		t.Errorf("the download is %q", file.String())
+	}
+	for _, pod := range []string{"web-a", "web-b"} {
+		must(t, tn.client.Delete(t.Context(), kube.Pods, tn.Namespace, pod))
+	}
+	awaitText(t, func() string { return feed.Snapshot().Reason }, "There are no pods")
+	awaitText(t, textOf(feed), "a1\nb1\na2\n")
+}

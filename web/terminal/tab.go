@@ -1,0 +1,250 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/exec"
+	"berth/wasm/human"
+	"berth/wasm/kube"
+	"berth/wasm/session"
+	"berth/web/browser"
+	"berth/web/ui"
+)
+
+// tab is one screen, and the process that is or was behind it. Only go-app's
+// goroutine and the browser's events touch it.
+type tab struct {
+	dock      *Dock
+	id, title string
+	request   Request
+	pane      app.Value
+	screen    app.Value // a Screen of web/js/lazy/terminal.ts
+	callbacks []app.Func
+	scope     ui.Scope
+
+	terminal *exec.Terminal // nil unless connected
+	early    []byte         // typed while connecting
+	progress string
+	ended    bool
+	outcome  error
+}
+
+// ShellFor returns the person's kubectl shell in a namespace. Its Image is empty if the platform has none.
+func ShellFor(s *session.Session, namespace string) exec.KubectlShell {
+	shell := exec.KubectlShell{Client: s.Client, Informers: s.Informers, Namespace: namespace, User: s.User.Name}
+	if s.Platform != nil {
+		shell.Image = s.Platform.ShellImage
+	}
+	return shell
+}
+
+// dial does whatever the request needs, up to an open connection. It blocks.
+func dial(ctx context.Context, s *session.Session, r Request, progress func(string)) (*exec.Terminal, error) {
+	if r.Mode == Kubectl {
+		target, err := ShellFor(s, r.Namespace).Start(ctx, progress)
+		if err != nil {
+			return nil, err
+		}
+		return target.Shell(ctx)
+	}
+	pod, err := s.Client.Get(ctx, kube.Pods, r.Namespace, r.Pod)
+	if err != nil {
+		return nil, err
+	}
+	target := exec.Target{Client: s.Client, Namespace: r.Namespace, Pod: r.Pod, Container: r.Container}
+	if r.Mode == Debug {
+		image := "busybox"
+		if s.Platform != nil && s.Platform.DebugImage != "" {
+			image = s.Platform.DebugImage
+		}
+		if target, err = target.Debug(ctx, s.Informers, pod, image, progress); err != nil {
+			return nil, err
+		}
+		return target.Shell(ctx)
+	}
+	container, err := exec.Running(pod, r.Container)
+	if err != nil {
+		return nil, err
+	}
+	if target.Container = container.Name; r.Mode == Attach {
+		return target.Attach(ctx, pod)
+	}
+	return target.Shell(ctx)
+}
+
+func (t *tab) connect() {
+	t.scope.Close()
+	t.ended, t.outcome, t.early, t.progress = false, nil, nil, "Connecting…"
+	life, request := t.scope.Context(), t.request
+	// update returns once the change is made, or the tab has closed.
+	update := func(change func()) {
+		done := make(chan struct{})
+		t.dock.ctx.Dispatch(func(app.Context) {
+			if life.Err() == nil {
+				change()
+			}
+			close(done)
+		})
+		select {
+		case <-done:
+		case <-life.Done():
+		}
+	}
+	go func() {
+		err := t.run(life, request, update)
+		update(func() { t.terminal, t.progress, t.ended, t.outcome = nil, "", true, err })
+	}()
+}
+
+func (t *tab) run(ctx context.Context, request Request, update func(func())) error {
+	module, err := browser.Module(ctx, "terminal")
+	if err != nil {
+		return err
+	}
+	update(func() { t.openScreen(module) })
+	terminal, err := dial(ctx, t.dock.Session, request, func(text string) { update(func() { t.progress = text }) })
+	if err != nil {
+		return err
+	}
+	update(func() {
+		t.terminal, t.progress = terminal, ""
+		t.screen.Call("begin", terminal.TTY)
+		terminal.Type(t.early)
+		t.greet(terminal)
+	})
+	return terminal.Wait(ctx, func(data []byte) { t.screen.Call("write", browser.Bytes(data)) })
+}
+
+// greet says what is not plain to see about this kind of terminal.
+func (t *tab) greet(terminal *exec.Terminal) {
+	var text string
+	switch mode := t.request.Mode; {
+	case mode == Attach && !terminal.Stdin:
+		text = "Attached. This container takes no input, so you see only what it prints from now on."
+	case mode == Attach:
+		text = "Attached to the main process. If you see no prompt, press Enter. Ending that process ends the container; closing this tab does not."
+	case mode == Debug:
+		text = "This is a debug container. If the app is running, ps shows its processes, and its files are in /proc/1/root."
+	default:
+		return
+	}
+	t.screen.Call("write", browser.Bytes([]byte("\x1b[2m"+text+"\x1b[0m\r\n")))
+}
+
+func (t *tab) openScreen(module app.Value) {
+	if t.screen == nil {
+		events := map[string]any{}
+		for name, handle := range map[string]func(args []app.Value){
+			"input": t.onInput,
+			"link":  func(args []app.Value) { confirmLink(args[0].String()) },
+			"resize": func(args []app.Value) {
+				if t.terminal != nil {
+					t.terminal.Resize(args[0].Int(), args[1].Int())
+				}
+			},
+			"pulse": func([]app.Value) {
+				if t.terminal != nil {
+					t.terminal.Ping()
+				}
+			},
+		} {
+			callback := app.FuncOf(func(_ app.Value, args []app.Value) any {
+				handle(args)
+				return nil
+			})
+			t.callbacks, events[name] = append(t.callbacks, callback), callback
+		}
+		t.screen = module.Call("open", t.pane, "Terminal "+t.title, events)
+	}
+	if t == t.dock.current {
+		t.focus()
+	}
+}
+
+func (t *tab) onInput(args []app.Value) {
+	data := make([]byte, args[0].Length())
+	app.CopyBytesToGo(data, args[0])
+	if t.terminal != nil {
+		t.terminal.Type(data)
+	} else if !t.ended {
+		t.early = append(t.early, data...)
+	}
+}
+
+// confirmLink shows where a link really leads, since its text can say anything.
+func confirmLink(address string) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		ui.Toast(ui.Warn, "Only http and https links can be opened from a terminal.")
+		return
+	}
+	ui.Confirm(ui.Confirmation{
+		Title: "Open a link to " + parsed.Hostname() + "?", Text: "The container printed this link.",
+		Items: []string{human.Clip(address, 2000)}, Action: "Open link", Harmless: true,
+		Run: func(context.Context) error {
+			app.Window().Call("open", address, "_blank", "noopener,noreferrer")
+			return nil
+		},
+	})
+}
+
+func (t *tab) focus() {
+	if t.screen != nil {
+		t.screen.Call("focus")
+	}
+}
+
+func (t *tab) dispose() {
+	t.scope.Close()
+	if t.screen != nil {
+		t.screen.Call("dispose")
+	}
+	for _, callback := range t.callbacks {
+		callback.Release()
+	}
+	t.pane.Call("remove")
+}
+
+func (t *tab) debug(app.Context) {
+	t.request.Mode = Debug
+	t.title = t.dock.titleFor(t.request)
+	t.connect()
+}
+
+// renderState says why the terminal is not connected, and what can be done.
+func (t *tab) renderState() app.UI {
+	if t.progress != "" {
+		return app.Div().Class("dock-progress").Body(ui.Spinner(t.progress))
+	} else if !t.ended {
+		return ui.None()
+	}
+	again := ui.Button{Label: "Reconnect", Icon: "rotate-cw", OnClick: func(app.Context) { t.connect() }}
+	debug := ui.Button{Label: "Start a debug container", Icon: "bug", Kind: ui.Primary, OnClick: t.debug}
+	b := ui.Banner{Tone: ui.Neutral, Actions: []ui.Button{again}}
+	exit, exited := errors.AsType[*exec.ExitError](t.outcome)
+	switch {
+	case t.outcome == nil && t.request.Mode == Attach:
+		b.Text = "The main process ended." // The protocol gives no code for attach.
+	case t.outcome == nil:
+		b.Text = "The shell ended with exit code 0."
+	case exited:
+		b.Tone, b.Text = ui.Warn, fmt.Sprintf("The shell ended with exit code %d.", exit.Code)
+	case errors.Is(t.outcome, exec.ErrNoProgram) && t.request.Mode == Exec:
+		b.Tone, b.Title, b.Actions = ui.Warn, "This image has no shell", []ui.Button{debug}
+		b.Text = "A debug container brings its own, and sees this container's processes and files. It stays listed in the pod until the pod is deleted."
+	case errors.Is(t.outcome, exec.ErrDisconnected):
+		b.Tone, b.Text = ui.Warn, "The connection to the container was lost."
+	default:
+		b.Tone, b.Title, b.Text = ui.Bad, "Could not open the terminal", t.outcome.Error()
+		b.Actions[0].Label = "Try again"
+		if errors.Is(t.outcome, exec.ErrNotRunning) && t.request.Mode == Exec {
+			b.Actions = append(b.Actions, debug)
+		}
+	}
+	return b.UI()
+}
