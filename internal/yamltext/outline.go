@@ -10,12 +10,20 @@ const maxDepth = 200
 
 // Outline finds the shape of the document at span in text, however broken it is.
 func Outline(text string, span Span) *Node {
+	root, _ := outline(text, span)
+	return root
+}
+
+// outline also returns the offset at which the document's value is over.
+func outline(text string, span Span) (root *Node, stop int) {
 	p := &parser{text: text[:span.End], pos: span.Start}
 	if strings.HasPrefix(p.text[p.pos:], bom) {
 		p.pos += len(bom)
 	}
 	p.origin = p.pos
-	return p.value(-1, false)
+	root = p.value(-1, false)
+	p.skip()
+	return root, p.pos
 }
 
 type parser struct {

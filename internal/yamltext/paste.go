@@ -161,3 +161,14 @@ func plainSpaces(text string) string {
 }
 
 var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "‘", "'", "’", "'").Replace
+
+// Join puts more after text, as a document of its own.
+func Join(text, more string) string {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return more
+	case !strings.HasSuffix(text, "\n"):
+		text += "\n"
+	}
+	return text + "---\n" + more
+}

@@ -44,9 +44,9 @@ func Split(text string) []Span {
 	return append(spans, Span{start, len(text)})
 }
 
-// splitJSON returns the values of a text that is nothing but JSON, as jq prints it.
-func splitJSON(text string) []Span {
-	body := strings.TrimLeft(strings.TrimPrefix(text, bom), " \t\r\n")
+// splitJSON returns the values of a stretch that is nothing but JSON, as jq prints it.
+func splitJSON(text string, span Span) []Span {
+	body := strings.TrimLeft(text[span.Start:span.End], " \t\r\n")
 	if !strings.HasPrefix(body, "{") {
 		return nil
 	}
@@ -58,7 +58,7 @@ func splitJSON(text string) []Span {
 		} else if err != nil {
 			return nil
 		}
-		end := len(text) - len(body) + int(decoder.InputOffset())
+		end := span.End - len(body) + int(decoder.InputOffset())
 		spans = append(spans, Span{end - len(raw), end})
 	}
 }
@@ -69,21 +69,18 @@ func Read(src *Source) ([]Document, []Marker) {
 	if len(src.Text) > MaxSize {
 		return nil, []Marker{src.Mark(Span{}, Error, "The text is larger than the limit of 3 MiB.")}
 	}
-	spans := splitJSON(src.Text)
-	isJSON := spans != nil
-	if !isJSON {
-		spans = Split(src.Text)
-	}
 	var docs []Document
 	var markers []Marker
-	for _, span := range spans {
-		doc := Document{Root: Outline(src.Text, span), JSON: []byte(src.Text[span.Start:span.End])}
-		found := repeatedKeys(src, doc.Root)
-		if !isJSON {
-			var problems []Marker
-			doc.JSON, problems = readYAML(src, span, doc.Root)
-			found = append(found, problems...)
+	for _, span := range Split(src.Text) {
+		values := splitJSON(src.Text, span)
+		for _, value := range values {
+			doc := Document{Root: Outline(src.Text, value), JSON: []byte(src.Text[value.Start:value.End])}
+			docs, markers = append(docs, doc), append(markers, repeatedKeys(src, doc.Root)...)
 		}
+		if values != nil {
+			continue
+		}
+		doc, found := readYAML(src, span)
 		if FirstError(found) == nil && !bytes.Equal(doc.JSON, []byte("null")) {
 			docs = append(docs, doc)
 		}
@@ -94,16 +91,35 @@ func Read(src *Source) ([]Document, []Marker) {
 	return docs, Sorted(markers)
 }
 
-func readYAML(src *Source, span Span, root *Node) ([]byte, []Marker) {
+func readYAML(src *Source, span Span) (Document, []Marker) {
+	root, stop := outline(src.Text, span)
 	if alias := swollenAlias(src.Text, root); alias != nil {
-		return nil, []Marker{src.Mark(alias.Span, Error, "These aliases expand to too much text. Write the values out, or use fewer.")}
+		return Document{}, []Marker{src.Mark(alias.Span, Error, "These aliases expand to too much text. Write the values out, or use fewer.")}
 	}
 	data, err := yaml.YAMLToJSON([]byte(src.Text[span.Start:span.End]))
-	markers := lookalikes(src, span, root, err != nil)
-	if err != nil && FirstError(markers) == nil {
+	markers := append(lookalikes(src, span, root, err != nil), repeatedKeys(src, root)...)
+	switch {
+	case FirstError(markers) != nil:
+	case err != nil:
 		markers = append(markers, explain(src, span, root, err))
+	default:
+		markers = append(markers, unread(src, span, root, stop)...)
 	}
-	return data, markers
+	return Document{Root: root, JSON: data}, markers
+}
+
+// unread marks text after the end of a document, which the YAML reader drops without a word.
+func unread(src *Source, span Span, root *Node, stop int) []Marker {
+	for i, e := range root.Entries {
+		if e.Key == "..." && e.Indicator == 0 && i+1 < len(root.Entries) {
+			return []Marker{src.Mark(e.Span, Error, "These dots end the document, so the lines below would be ignored. Delete them, or write --- instead.")}
+		}
+	}
+	if rest := strings.TrimSpace(src.Text[stop:span.End]); rest != "" && rest != "..." && len(root.Entries) > 0 {
+		return []Marker{src.Mark(Span{stop, span.End}, Error,
+			fmt.Sprintf("This is outside the document that begins on line %d, and would be ignored. Check the indentation of both.", src.LineOf(root.Start)))}
+	}
+	return nil
 }
 
 // swollenAlias returns the alias at which the document grows past maxExpanded, or nil.

@@ -71,6 +71,8 @@ func TestMistakesNameLineAndCause(t *testing.T) {
 		{"a control character", "a: 1\nb: \x1b[0m\n", 2, "control character", ""},
 		{"infinity", "a: 1\nb: .inf\n", 2, "infinity", ""},
 		{"text after a separator", "a: 1\n--- b: 1\n", 2, "follow ---", ""},
+		{"an indented first line", "  a: 1\nb: 2\n", 2, "would be ignored", ""},
+		{"dots for lines left out", "a: 1\n...\nb: 2\n", 2, "would be ignored", ""},
 		{"a tab", "a:\n\tb: 1\n", 2, "tab", "a:\n  b: 1\n"},
 		{"non-breaking indentation", "a:\n\u00a0\u00a0b: 1\n", 2, "non-breaking", "a:\n  b: 1\n"},
 		{"a non-breaking space after a colon", "a:\n  b:\u00a01\n", 2, "non-breaking", "a:\n  b: 1\n"},

@@ -1,0 +1,12 @@
+# Gives the pods with a label one stable name and address.
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  selector:
+    app: web
+  ports:
+    - name: http
+      port: 80
+      targetPort: http

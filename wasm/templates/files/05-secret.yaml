@@ -1,0 +1,9 @@
+# Passwords, tokens and keys for pods to read.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: credentials
+type: Opaque
+stringData:
+  username: app
+  password: "" # Choose one.

@@ -1,0 +1,10 @@
+# Limits how many pods maintenance may take down at once.
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: web
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app: web

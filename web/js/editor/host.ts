@@ -1,0 +1,55 @@
+/** What the Go side does for one editor. Offsets count UTF-16 units. */
+export interface Host {
+  changed(text: string): void;
+  dropped(files: File[]): void;
+  /** Calls reply once, with JSON. */
+  ask(question: keyof Answers, text: string, offset: number, reply: (json: string) => void): void;
+}
+
+/** The Go types are in web/editor/answers.go. */
+interface Answers {
+  complete: { from: number; to: number; options: Option[] | null };
+  hover: { from: number; to: number; path: string; facts: string[]; description: string } | null;
+  syntax: Checked;
+  check: Checked;
+}
+
+export interface Option {
+  label: string;
+  insert: string;
+  detail?: string;
+  info?: string;
+  required?: boolean;
+  more?: boolean;
+}
+
+export interface Checked {
+  markers: Marker[] | null;
+  /** Why the text could not be checked against its schema. */
+  failure?: string;
+}
+
+export interface Marker {
+  line: number;
+  column: number;
+  endColumn: number;
+  severity: "error" | "warning" | "info";
+  message: string;
+  fix?: string;
+}
+
+export function ask<Q extends keyof Answers>(host: Host, question: Q, text: string, offset = 0): Promise<Answers[Q]> {
+  return new Promise((resolve) => host.ask(question, text, offset, (json) => resolve(JSON.parse(json) as Answers[Q])));
+}
+
+/** Makes an element. Text is only ever added as text, since schemas and servers write much of it. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
