@@ -140,13 +140,14 @@ func (c *Client) Stream(ctx context.Context, call Call, onLine func([]byte)) err
 }
 
 func (c *Client) do(ctx context.Context, call Call, onChunk func([]byte)) error {
-	if err := ctx.Err(); err != nil {
+	if err := c.awaitCancelled(ctx); err != nil {
 		return err
 	}
-	r, err := c.send(call)
+	r, err := c.send(ctx, call)
 	if err != nil {
 		return err
 	}
+	defer close(r.over)
 	defer context.AfterFunc(ctx, func() { c.cancel(r) })()
 
 	status, refusal := 0, []byte(nil)

@@ -141,3 +141,16 @@ func TestALongWaitIsNoRunawayAndGetsATokenAfterItsCancel(t *testing.T) {
 		}
 	})
 }
+
+func TestARequestRightAfterACancelledRunawayGetsANewWorker(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client := play(t, blocked, answers(200, "fresh"))
+		ctx, cancel := context.WithCancel(t.Context())
+		go func() { _, _ = client.Post(ctx, "/", nil) }()
+		synctest.Wait()
+		cancel()
+		if got, err := client.Post(t.Context(), "/", nil); string(got) != "fresh" {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}

@@ -3,6 +3,8 @@ package workerclient
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -20,6 +22,9 @@ type request struct {
 	on    *instance
 	inbox []Message
 	wake  chan struct{}
+	// unwanted closes when the request is cancelled, and over when its caller has returned.
+	unwanted <-chan struct{}
+	over     chan struct{}
 	// cancelled counts the ticks since the request was cancelled, from 1.
 	cancelled int
 }
@@ -38,14 +43,37 @@ func (c *Client) ensureInstance() error {
 	return nil
 }
 
-func (c *Client) send(call Call) (*request, error) {
+// awaitCancelled lets cancelled requests end first. One of them may be a runaway,
+// and a new request would wait behind it and then be killed with it.
+func (c *Client) awaitCancelled(ctx context.Context) error {
+	var running []*request
+	c.mu.Lock()
+	if c.current != nil {
+		running = slices.Collect(maps.Values(c.current.requests))
+	}
+	c.mu.Unlock()
+	for _, r := range running {
+		select {
+		case <-r.unwanted:
+		default:
+			continue
+		}
+		select {
+		case <-r.over:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}
+
+func (c *Client) send(ctx context.Context, call Call) (*request, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err := c.ensureInstance(); err != nil {
 		return nil, err
 	}
 	c.lastID++
-	r := &request{id: c.lastID, on: c.current, wake: make(chan struct{}, 1)}
+	r := &request{id: c.lastID, on: c.current, wake: make(chan struct{}, 1), unwanted: ctx.Done(), over: make(chan struct{})}
 	r.on.requests[r.id] = r
 	r.on.port.Post(Message{Type: Request, ID: r.id, Text: call.Path, Data: call.Body})
 	return r, nil

@@ -1,0 +1,140 @@
+package apps
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"sigs.k8s.io/yaml"
+
+	"berth/internal/release"
+	"berth/internal/workerapi"
+	"berth/internal/yamltext"
+	"berth/wasm/kube"
+	"berth/wasm/manifest"
+)
+
+// Content is a whole record, prepared for showing.
+type Content struct {
+	Chart release.ChartInfo
+	Info  release.Info
+	// Values is the user's overrides as YAML, or empty.
+	Values string
+	// Manifest is as Helm stores it. Masked is the same, but for the values of Secrets.
+	Manifest, Masked string
+	Objects          []Object
+	Hooks            []*release.Hook
+}
+
+// Object is one object of a manifest. Its namespace is empty unless the chart set one.
+type Object struct {
+	workerapi.ObjectRef
+	json []byte
+}
+
+// ReadContent takes what release.Decode takes. It sleeps now and then, so that the page can draw.
+func ReadContent(data string) (*Content, error) {
+	record, err := release.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	c := &Content{Chart: record.ChartInfo(), Info: record.Info, Manifest: record.Manifest, Hooks: record.Hooks}
+	if len(gjson.ParseBytes(record.Config).Map()) > 0 {
+		c.Values = yamltext.FromJSON(record.Config)
+	}
+	var masked strings.Builder
+	rested := time.Now()
+	for _, span := range yamltext.Split(record.Manifest) {
+		text := record.Manifest[span.Start:span.End]
+		objects, err := readObjects(text)
+		c.Objects = append(c.Objects, objects...)
+		if strings.TrimSpace(text) != "" {
+			masked.WriteString("---\n" + mask(text, objects, err))
+		}
+		if time.Since(rested) > 20*time.Millisecond {
+			time.Sleep(time.Millisecond)
+			rested = time.Now()
+		}
+	}
+	c.Masked = masked.String()
+	return c, nil
+}
+
+// readObjects reads one document, which may be empty or a List.
+func readObjects(document string) ([]Object, error) {
+	data, err := yaml.YAMLToJSON([]byte(document))
+	items := []gjson.Result{gjson.ParseBytes(data)}
+	if list := items[0].Get("items"); list.IsArray() && strings.HasSuffix(items[0].Get("kind").Str, "List") {
+		items = list.Array()
+	}
+	var objects []Object
+	for _, item := range items {
+		if o := kube.Object(item.Raw); item.IsObject() {
+			ref := workerapi.ObjectRef{APIVersion: o.APIVersion(), Kind: o.Kind(), Namespace: o.Namespace(), Name: o.Name()}
+			objects = append(objects, Object{ObjectRef: ref, json: []byte(item.Raw)})
+		}
+	}
+	return objects, err
+}
+
+// mask leaves a document as it is, unless it holds a Secret or might.
+func mask(document string, objects []Object, unreadable error) string {
+	if unreadable != nil {
+		return "# Hidden, since it cannot be checked for Secrets: it is not valid YAML.\n"
+	}
+	if !slices.ContainsFunc(objects, func(o Object) bool { return o.Kind == "Secret" }) {
+		return strings.TrimLeft(document, "\n")
+	}
+	var texts []string
+	for _, o := range objects {
+		text, _ := manifest.MaskPair(o.json, o.json)
+		texts = append(texts, text)
+	}
+	source, _, _ := strings.Cut(strings.TrimLeft(document, "\n"), "\n")
+	if strings.HasPrefix(source, "# Source:") {
+		return source + "\n" + strings.Join(texts, "---\n")
+	}
+	return strings.Join(texts, "---\n")
+}
+
+// identity leaves out the version: an object under a new apiVersion is the same object.
+func (o Object) identity(namespace string) [4]string {
+	group := o.APIVersion[:max(0, strings.Index(o.APIVersion, "/"))]
+	return [4]string{group, o.Kind, cmp.Or(o.Namespace, namespace), o.Name}
+}
+
+// Compare lists what differs between two revisions of a release in namespace, with Secret values masked.
+func Compare(before, after *Content, namespace string) []workerapi.Change {
+	left := map[[4]string][]byte{}
+	for _, o := range before.Objects {
+		left[o.identity(namespace)] = o.json
+	}
+	var changes []workerapi.Change
+	add := func(ref workerapi.ObjectRef, action workerapi.Action, from, to []byte) {
+		change := workerapi.Change{Object: ref, Action: action}
+		change.Before, change.After = manifest.MaskPair(from, to)
+		changes = append(changes, change)
+	}
+	for _, o := range after.Objects {
+		old, existed := left[o.identity(namespace)]
+		delete(left, o.identity(namespace))
+		if !existed {
+			add(o.ObjectRef, workerapi.Create, nil, o.json)
+		} else if !slices.Equal(old, o.json) {
+			add(o.ObjectRef, workerapi.Update, old, o.json)
+		}
+	}
+	for _, o := range before.Objects {
+		if _, gone := left[o.identity(namespace)]; gone {
+			add(o.ObjectRef, workerapi.Delete, o.json, nil)
+		}
+	}
+	return changes
+}
+
+// HasTests reports whether the chart has test hooks.
+func (c *Content) HasTests() bool {
+	return slices.ContainsFunc(c.Hooks, func(h *release.Hook) bool { return slices.Contains(h.Events, "test") })
+}

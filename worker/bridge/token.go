@@ -1,0 +1,28 @@
+// Package bridge serves an http.Handler in a Web Worker that worker/js/worker.ts started.
+//
+// It builds on syumai/workers, which is made for one request to an instance: it
+// panics when a second response body closes, and never cancels a context. The
+// bridge answers through a stream of its own, so that body is never used. It
+// also gives each request the page's cancellation and token, and survives a panic.
+package bridge
+
+import (
+	"context"
+	"errors"
+)
+
+type tokenKey struct{}
+
+// WithToken returns a context in which [Token] calls ask.
+func WithToken(ctx context.Context, ask func() (string, error)) context.Context {
+	return context.WithValue(ctx, tokenKey{}, ask)
+}
+
+// Token asks the page for its current bearer token. The worker keeps none, so a long operation outlives a short token.
+func Token(ctx context.Context) (string, error) {
+	ask, ok := ctx.Value(tokenKey{}).(func() (string, error))
+	if !ok {
+		return "", errors.New("the call belongs to no request of the page")
+	}
+	return ask()
+}

@@ -1,0 +1,56 @@
+package worker
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+
+	"k8s.io/client-go/rest"
+
+	"berth/helmwasm"
+	"berth/internal/workerapi"
+	"berth/worker/bridge"
+)
+
+// clusters keeps a client for each API server, since a client caches the server's schemas.
+type clusters struct {
+	transport http.RoundTripper
+	mu        sync.Mutex
+	clients   map[string]*helmwasm.Client
+}
+
+func (c *clusters) client(server string) (*helmwasm.Client, error) {
+	if server == "" {
+		return nil, &workerapi.Error{Code: workerapi.CodeInvalid, Message: "The request names no API server."}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if client := c.clients[server]; client != nil {
+		return client, nil
+	}
+	client, err := helmwasm.New(&rest.Config{Host: server, Transport: bearer{c.transport}})
+	if err != nil {
+		return nil, err
+	}
+	if c.clients == nil {
+		c.clients = map[string]*helmwasm.Client{}
+	}
+	c.clients[server] = client
+	return client, nil
+}
+
+type bearer struct{ next http.RoundTripper }
+
+func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	token, err := bridge.Token(r.Context())
+	if err != nil {
+		return nil, &workerapi.Error{Code: workerapi.CodeUnauthorized, Message: fmt.Sprintf("getting your token: %v", err)}
+	}
+	r = r.Clone(r.Context())
+	// Firefox would send it, and the API server's CORS rules do not allow it.
+	r.Header.Del("User-Agent")
+	if token != "" {
+		r.Header.Set("Authorization", "Bearer "+token)
+	}
+	return b.next.RoundTrip(r)
+}

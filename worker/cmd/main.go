@@ -1,0 +1,37 @@
+//go:build js
+
+// The worker's program. worker/js/worker.ts starts it.
+package main
+
+import (
+	"context"
+	"log"
+	"net/http"
+
+	"github.com/hack-pad/hackpadfs"
+	"github.com/hack-pad/hackpadfs/indexeddb"
+	"github.com/hack-pad/hackpadfs/mem"
+
+	"berth/worker"
+	"berth/worker/bridge"
+	"berth/worker/chartcache"
+)
+
+func main() {
+	cache := chartcache.New(storage(), http.DefaultTransport, chartcache.DefaultCapacity)
+	bridge.Serve(worker.New(http.DefaultTransport, cache))
+}
+
+// storage is IndexedDB, or memory where the browser forbids that.
+func storage() hackpadfs.FS {
+	persistent, err := indexeddb.NewFS(context.Background(), "berth-charts", indexeddb.Options{})
+	if err == nil {
+		return persistent
+	}
+	log.Printf("charts will not be kept between visits: %v", err)
+	files, err := mem.NewFS()
+	if err != nil {
+		log.Fatal(err)
+	}
+	return files
+}

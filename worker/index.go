@@ -1,0 +1,48 @@
+package worker
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"sigs.k8s.io/yaml"
+
+	"berth/internal/workerapi"
+)
+
+// tidyIndex serves the page for indexes that its quick reader cannot follow,
+// such as JSON or YAML with anchors.
+func tidyIndex(w http.ResponseWriter, r *http.Request) {
+	data, err := io.ReadAll(io.LimitReader(r.Body, workerapi.MaxIndexBytes))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	var index struct {
+		Entries map[string][]*struct {
+			Version     string   `json:"version"`
+			AppVersion  string   `json:"appVersion,omitempty"`
+			Description string   `json:"description,omitempty"`
+			Deprecated  bool     `json:"deprecated,omitempty"`
+			Digest      string   `json:"digest,omitempty"`
+			Keywords    []string `json:"keywords,omitempty"`
+			URLs        []string `json:"urls"`
+		} `json:"entries"`
+	}
+	if json.Valid(data) {
+		err = json.Unmarshal(data, &index)
+	} else {
+		err = yaml.Unmarshal(data, &index)
+	}
+	if err == nil {
+		data, err = yaml.Marshal(index)
+	}
+	switch {
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+	case index.Entries == nil:
+		http.Error(w, "it has no key named entries", http.StatusUnprocessableEntity)
+	default:
+		_, _ = w.Write(data)
+	}
+}
