@@ -120,6 +120,7 @@ func (s *Shell) Render() app.UI {
 			ui.When(stale != nil, func() app.UI { return s.renderStale(stale) }),
 			app.Main().ID("content").TabIndex(-1).Body(s.renderPage()),
 		),
+		ui.When(s.palette, s.renderPalette),
 	)
 }
 

@@ -12,7 +12,9 @@ const themeKey = "berth.theme"
 
 func rootData() app.Value { return browser.Document().Get("documentElement").Get("dataset") }
 
-func prefersLight() app.Value { return app.Window().Call("matchMedia", "(prefers-color-scheme: light)") }
+func prefersLight() app.Value {
+	return app.Window().Call("matchMedia", "(prefers-color-scheme: light)")
+}
 
 func systemTheme() string {
 	if prefersLight().Get("matches").Bool() {
