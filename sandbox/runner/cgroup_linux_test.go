@@ -1,0 +1,41 @@
+package runner
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestCgroupV2ParentIsTheNearestThatHandsOnEveryController(t *testing.T) {
+	const all, session = "cpuset cpu io memory pids\n", "/user.slice/user-1000.slice/session-2.scope"
+	for _, c := range []struct {
+		name, place string
+		handed      map[string]string
+		want        string
+	}{
+		{"a login under systemd", session, map[string]string{"": all, "user.slice": "memory pids\n"}, "."},
+		{"a delegated slice", session, map[string]string{"": all, "user.slice": all}, "user.slice"},
+		{"a container whose root holds its processes", "/", map[string]string{"": "\n"}, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			root := t.TempDir()
+			if err := os.MkdirAll(filepath.Join(root, c.place), 0o755); err != nil {
+				t.Fatal(err)
+			}
+			for dir, controllers := range c.handed {
+				if err := os.WriteFile(filepath.Join(root, dir, "cgroup.subtree_control"), []byte(controllers), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			got, err := parentV2(root, c.place)
+			if c.want == "" {
+				if err == nil || !strings.Contains(err.Error(), "sudo tee") {
+					t.Errorf("got %q, %v; want advice", got, err)
+				}
+			} else if got != filepath.Join(root, c.want) {
+				t.Errorf("got %q, %v; want %s", got, err, c.want)
+			}
+		})
+	}
+}
