@@ -102,7 +102,7 @@ func TestAPodHasLogsNamesFiguresAndAVolumeThatIsDeletedWithItsClaim(t *testing.T
 	c.NeedNode(t)
 	k := kubectl{t, c.Kubeconfig(), c.Namespace(t)}.web()
 	k.await("start 1", "logs", "web")
-	k.await("start 1", "exec", "web", "--", "wget", "-qO-", "http://web")
+	k.await("start 1", "exec", "web", "--", "wget", "-qO-", "http://site")
 	t.Run("metrics", func(t *testing.T) {
 		c.NeedMetrics(t)
 		kubectl{t, k.kubeconfig, k.namespace}.await("web", "top", "pod", "web")
@@ -166,7 +166,7 @@ func TestATenantsDomainAnswersOnTheConsolesPort(t *testing.T) {
 	c.NeedNetworkPolicy(t)
 	tenant := c.Tenant(t)
 	domain := tenant.Name + ".u.localhost"
-	kubectl{t, tenant.Kubeconfig(), tenant.Namespace}.web().run("create", "ingress", "web", "--rule", domain+"/*=web:80")
+	kubectl{t, tenant.Kubeconfig(), tenant.Namespace}.web().run("create", "ingress", "web", "--rule", domain+"/*=site:80")
 	sandboxtest.Eventually(t, func() error {
 		status, body, err := get(c.URL(), domain+":8080")
 		if err == nil && body != "start 1\n" {

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"berth/build/assets"
 	chartsrepo "berth/charts-repo"
 	"berth/internal/config"
 	"berth/internal/siteserver"
@@ -126,7 +127,7 @@ func (s *sandbox) site() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := fs.FS(nil), errors.New("no site") // ASSETS
+	files, err := assets.Site()
 	if err != nil {
 		s.say("The console is not built: run `make build`, then start the sandbox again")
 		if files, err = fs.Sub(embedded, "unbuilt"); err != nil {

@@ -126,7 +126,7 @@ func TestStateSurvivesACrashAndNothingElseDoes(t *testing.T) {
 		t.Log(lines.Text())
 	}
 	student.await("oidc:student1", "auth", "whoami")
-	admin.await("start 2", "exec", "web", "--", "wget", "-qO-", "-T", "2", "http://web")
+	admin.await("start 2", "exec", "web", "--", "wget", "-qO-", "http://site")
 	traces = o.traces()
 	must(t, up.Process.Signal(os.Interrupt))
 	rest, _ := io.ReadAll(out)

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -100,11 +101,17 @@ type client struct {
 	lifetime *time.Duration
 }
 
+// loopbackGlobs match any port and a path of up to eight parts. They are spelt
+// out because sign-out uses path.Match, which has no "**", and because a "*"
+// for the port would also match "1@elsewhere".
 var loopbackGlobs = func() (globs []string) {
-	// The port is spelt digit by digit: "*" would also match "1@elsewhere".
-	port := "{,:[0-9][0-9],:[0-9][0-9][0-9],:[0-9][0-9][0-9][0-9],:[0-9][0-9][0-9][0-9][0-9]}"
 	for _, host := range []string{"localhost", "127.0.0.1", `\[::1\]`} {
-		globs = append(globs, "http://"+host+port, "http://"+host+port+"/**")
+		for digits := range 6 {
+			port := strings.TrimSuffix(":"+strings.Repeat("[0-9]", digits), ":")
+			for depth := range 9 {
+				globs = append(globs, "http://"+host+port+strings.Repeat("/*", depth))
+			}
+		}
 	}
 	return globs
 }()

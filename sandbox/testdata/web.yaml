@@ -8,7 +8,7 @@ spec:
 ---
 apiVersion: v1
 kind: Service
-metadata: {name: web}
+metadata: {name: site}
 spec:
   selector: {app: web}
   ports: [{port: 80, targetPort: 8080}]
