@@ -9,6 +9,7 @@ import (
 	"berth/wasm/route"
 	"berth/web/browser"
 	"berth/web/page"
+	"berth/web/picker"
 	"berth/web/ui"
 )
 
@@ -71,7 +72,7 @@ func (s *Shell) renderRail() app.UI {
 	user := s.Session.User
 	return rail.Body(
 		app.A().Class("brand").Href(s.Session.Base).Body(ui.Icon("anchor"), app.Span().Class("truncate").Text(s.platformTitle())),
-		app.Div().Class("rail-item").Text(s.namespace), // PICKER
+		&picker.Picker{Session: s.Session, Namespace: s.namespace, OnPick: s.switchNamespace},
 		app.Button().Class("rail-item").OnClick(func(ctx app.Context, _ app.Event) { s.openPalette(ctx) }).
 			Body(ui.Icon("search"), app.Text("Go to…"), app.Kbd().Aria("hidden", true).Text("Ctrl K")),
 		app.Nav().Aria("label", "Pages").Body(links...),

@@ -14,6 +14,7 @@ import (
 	"berth/wasm/session"
 	"berth/web/browser"
 	"berth/web/page"
+	"berth/web/terminal"
 	"berth/web/ui"
 )
 
@@ -119,6 +120,7 @@ func (s *Shell) Render() app.UI {
 			ui.When(s.Session.Config.Notice != "", ui.Banner{Tone: ui.Info, Text: s.Session.Config.Notice}.UI),
 			ui.When(stale != nil, func() app.UI { return s.renderStale(stale) }),
 			app.Main().ID("content").TabIndex(-1).Body(s.renderPage()),
+			&terminal.Dock{Session: s.Session},
 		),
 		ui.When(s.palette, s.renderPalette),
 	)
