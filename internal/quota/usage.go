@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -30,6 +31,14 @@ type Slice struct {
 	// Kind is "Pod" or "PersistentVolumeClaim".
 	Kind, Name, Container string
 	Amount                Amount
+}
+
+// Label names who uses the slice: "web-0 / app", or a name alone.
+func (s Slice) Label() string {
+	if s.Container == "" {
+		return s.Name
+	}
+	return s.Name + " / " + s.Container
 }
 
 // Usage is the state of one resource of one quota.
@@ -82,29 +91,48 @@ var mainResources = []string{
 // Main reports whether this is one of the resources that people run out of first.
 func (u Usage) Main() bool { return u.Hard > 0 && slices.Contains(mainResources, u.Resource) }
 
-// Usage lists the quota's resources, the main ones first, each split among the pods and claims given.
-func (q Quota) Usage(pods, claims []gjson.Result, now time.Time) []Usage {
-	split := map[string][]Slice{}
-	add := func(slice Slice, charge List) {
-		for resource, amount := range charge {
-			if _, limited := q.Hard[resource]; limited && amount > 0 {
-				slice.Amount = amount
-				split[resource] = append(split[resource], slice)
-			}
-		}
+// Figures reads like "256Mi of 2Gi".
+func (u Usage) Figures() string {
+	return Format(u.Resource, u.Used) + " of " + Format(u.Resource, u.Hard)
+}
+
+// Consumer is a pod or a claim, with its charge worked out.
+type Consumer struct {
+	kind, name string
+	object     gjson.Result
+	shares     []Share
+}
+
+// PodConsumer reads a pod.
+func PodConsumer(pod gjson.Result, now time.Time) Consumer {
+	return Consumer{"Pod", pod.Get("metadata.name").Str, pod, PodShares(pod, now)}
+}
+
+// ClaimConsumer reads a PersistentVolumeClaim.
+func ClaimConsumer(claim gjson.Result) Consumer {
+	return Consumer{"PersistentVolumeClaim", claim.Get("metadata.name").Str, claim, []Share{{Charge: Claim(claim)}}}
+}
+
+func (q Quota) covers(c Consumer) bool {
+	if c.kind == "Pod" {
+		return !q.Scoped() || q.CoversPod(c.object.Get("spec"))
 	}
-	for _, pod := range pods {
-		if q.Scoped() && !q.CoversPod(pod.Get("spec")) {
+	return q.CoversClaim(c.object)
+}
+
+// Usage lists the quota's resources, the main ones first, each split among the consumers.
+func (q Quota) Usage(consumers []Consumer) []Usage {
+	split := map[string][]Slice{}
+	for _, c := range consumers {
+		if !q.covers(c) {
 			continue
 		}
-		name := pod.Get("metadata.name").Str
-		for _, share := range PodShares(pod, now) {
-			add(Slice{Kind: "Pod", Name: name, Container: share.Container}, share.Charge)
-		}
-	}
-	for _, claim := range claims {
-		if q.CoversClaim(claim) {
-			add(Slice{Kind: "PersistentVolumeClaim", Name: claim.Get("metadata.name").Str}, Claim(claim))
+		for _, share := range c.shares {
+			for resource, amount := range share.Charge {
+				if _, limited := q.Hard[resource]; limited && amount > 0 {
+					split[resource] = append(split[resource], Slice{c.kind, c.name, share.Container, amount})
+				}
+			}
 		}
 	}
 
@@ -119,4 +147,13 @@ func (q Quota) Usage(pods, claims []gjson.Result, now time.Time) []Usage {
 		usage = append(usage, Usage{q.Name, resource, q.Used[resource], q.Hard[resource], split[resource]})
 	}
 	return usage
+}
+
+// Headlines picks what a glance at a quota needs: CPU, memory, storage and pods,
+// and whatever else is filling up.
+func Headlines(usage []Usage) []Usage {
+	return slices.DeleteFunc(slices.Clone(usage), func(u Usage) bool {
+		minor := !u.Main() || strings.HasSuffix(u.Resource, "ephemeral-storage") || u.Resource == "persistentvolumeclaims"
+		return minor && u.Level() == Roomy
+	})
 }

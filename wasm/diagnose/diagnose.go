@@ -82,35 +82,6 @@ func Examine(s *workloads.Snapshot, item *workloads.Item) Report {
 	return r
 }
 
-// Troubles examines the Services, Ingresses and claims, and returns those that
-// fail. A claim is left out if one of the workloads' reports already blames it.
-func Troubles(s *workloads.Snapshot, known []Report) []Report {
-	blamed := map[string]bool{}
-	for _, r := range known {
-		for _, f := range r.Findings {
-			blamed[f.Kind+"/"+f.Name] = true
-		}
-	}
-	var troubles []Report
-	for _, kind := range []string{"Service", "Ingress", "PersistentVolumeClaim"} {
-		for _, item := range s.All(kind) {
-			if r := Examine(s, item); r.Health.State == workloads.Failing && !blamed[kind+"/"+item.Name] {
-				troubles = append(troubles, r)
-			}
-		}
-	}
-	return troubles
-}
-
-// Workloads examines every workload of the namespace.
-func Workloads(s *workloads.Snapshot) []Report {
-	var reports []Report
-	for _, item := range s.Workloads() {
-		reports = append(reports, Examine(s, item))
-	}
-	return reports
-}
-
 func findings(s *workloads.Snapshot, item *workloads.Item) []Finding {
 	var found []Finding
 	switch {

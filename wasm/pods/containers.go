@@ -3,6 +3,7 @@ package pods
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -112,4 +113,16 @@ func DefaultContainer(pod gjson.Result) string {
 		}
 	}
 	return pod.Get("spec.containers.0.name").Str
+}
+
+// Resource describes the container's share of "cpu" or "memory": "10m requested, 1 at most".
+func (c Container) Resource(name string) string {
+	var parts []string
+	if request := c.Spec.Get("resources.requests." + name).Str; request != "" {
+		parts = append(parts, request+" requested")
+	}
+	if limit := c.Spec.Get("resources.limits." + name).Str; limit != "" {
+		parts = append(parts, limit+" at most")
+	}
+	return strings.Join(parts, ", ")
 }

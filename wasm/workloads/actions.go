@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +21,11 @@ var Resources = map[string]kube.Resource{
 	"CronJob": kube.CronJobs, "Job": kube.Jobs, "Pod": kube.Pods,
 	"Service": kube.Services, "Ingress": kube.Ingresses, "PersistentVolumeClaim": kube.PersistentVolumeClaims,
 }
+
+var controllers = []string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "ReplicaSet"}
+
+// IsController reports whether objects of a kind make pods.
+func IsController(kind string) bool { return slices.Contains(controllers, kind) }
 
 // Scalable reports whether Scale applies.
 func (i *Item) Scalable() bool {

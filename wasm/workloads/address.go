@@ -2,12 +2,15 @@ package workloads
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"berth/wasm/kube"
 )
 
 // ServiceSelector is the labels that a Service wants of its pods. It is empty
@@ -152,4 +155,10 @@ func (s *Snapshot) Addresses(item *Item, appURL string) Addresses {
 	}
 	a.Internal = slices.Compact(a.Internal)
 	return a
+}
+
+// Domains lists the hosts that the platform has granted to a namespace.
+func Domains(ctx context.Context, client *kube.Client, namespace string) ([]string, error) {
+	object, err := client.Get(ctx, kube.Namespaces, "", namespace)
+	return strings.FieldsFunc(object.Annotation("tenancy.berth.dev/domains"), func(r rune) bool { return r == ',' }), err
 }

@@ -107,10 +107,7 @@ func (f *follower) read(lists []informer.Snapshot) {
 				} else {
 					r.item = Read(f.queries[i].Resource.Kind, object)
 				}
-				if time.Since(yielded) > slice {
-					time.Sleep(time.Millisecond)
-					yielded = time.Now()
-				}
+				yield(&yielded)
 			}
 			known[source] = r
 		}
@@ -137,4 +134,12 @@ func (f *follower) snapshot(lists []informer.Snapshot) *Snapshot {
 		items[kind] = all
 	}
 	return NewSnapshot(time.Now(), items, events)
+}
+
+// yield lets the page draw if a slice has passed since it last did.
+func yield(last *time.Time) {
+	if time.Since(*last) > slice {
+		time.Sleep(time.Millisecond)
+		*last = time.Now()
+	}
 }

@@ -3,6 +3,7 @@ package workloads
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -164,7 +165,7 @@ func (s *Snapshot) Pods(item *Item) []*Item {
 // pods that no other item controls.
 func (s *Snapshot) Workloads() []*Item {
 	var top []*Item
-	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet", "CronJob", "Job", "ReplicaSet", "Pod"} {
+	for _, kind := range append([]string{"Pod"}, controllers...) {
 		for _, item := range s.byKind[kind] {
 			if s.Owner(item) == nil {
 				top = append(top, item)
@@ -189,8 +190,28 @@ func (s *Snapshot) Warnings(limit int) []Event {
 	return warnings
 }
 
+// EventsBelow lists the events about a workload, its ReplicaSets or Jobs, and its pods, newest first.
+func (s *Snapshot) EventsBelow(item *Item) []Event {
+	family := map[string]bool{item.UID: true}
+	for _, member := range slices.Concat(s.Children(item), s.Pods(item)) {
+		family[member.UID] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.events), func(e Event) bool { return !family[e.ObjectUID] })
+}
+
 // Exists reports whether the object that an event is about is in the snapshot.
 func (s *Snapshot) Exists(event Event) bool { return s.byUID[event.ObjectUID] != nil }
 
 // Namespace is the object's namespace.
 func (i *Item) Namespace() string { return i.Get("metadata.namespace").Str }
+
+// Maker names what controls the item, from its own metadata. For the pod of a
+// Deployment that is the Deployment, whose name begins that of the ReplicaSet between them.
+func (i *Item) Maker() (kind, name string) {
+	owner := i.Get("metadata.ownerReferences.#(controller==true)")
+	kind, name = owner.Get("kind").Str, owner.Get("name").Str
+	if deployment, ok := strings.CutSuffix(name, "-"+i.Labels["pod-template-hash"]); ok && kind == "ReplicaSet" {
+		return "Deployment", deployment
+	}
+	return kind, name
+}

@@ -1,0 +1,88 @@
+// Package events shows Kubernetes events, the same way on every page.
+package events
+
+import (
+	"slices"
+	"time"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+	"github.com/tidwall/gjson"
+
+	"berth/wasm/human"
+	"berth/wasm/informer"
+	"berth/wasm/kube"
+	"berth/wasm/workloads"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+// maxShown is how many of the newest events a list holds.
+const maxShown = 100
+
+// Table is the live events of one object.
+type Table struct {
+	app.Compo
+	C   page.Context
+	UID string
+
+	source informer.Snapshot
+	scope  ui.Scope
+}
+
+// CompoID implements app.DismountEnforcer.
+func (t *Table) CompoID() string { return t.UID }
+
+// OnMount implements app.Mounter.
+func (t *Table) OnMount(ctx app.Context) {
+	t.scope.Watch(ctx, t.C.Informers, informer.Query{Resource: kube.Events, Namespace: t.C.Namespace, Fields: "involvedObject.uid=" + t.UID}, &t.source)
+	t.scope.Tick(ctx, 5*time.Second)
+}
+
+// OnDismount implements app.Dismounter.
+func (t *Table) OnDismount() { t.scope.Close() }
+
+// Render implements app.Composer.
+func (t *Table) Render() app.UI {
+	if len(t.source.Items) == 0 {
+		return app.Div().Body(ui.Table[string]{Label: "Events", Source: &t.source, Empty: None()}.UI())
+	}
+	var all []workloads.Event
+	for _, item := range t.source.Items {
+		all = append(all, workloads.ReadEvent(gjson.Parse(string(item.Object))))
+	}
+	return app.Div().Body(List("Events", all, nil))
+}
+
+// None says that there are no events.
+func None() app.UI {
+	return ui.Empty("bell", "No recent events", "The cluster keeps an event for about an hour.")
+}
+
+// List shows events newest first, each with its whole message, which the one
+// line of a table's row would cut. subject, if set, shows what each is about.
+func List(label string, events []workloads.Event, subject func(workloads.Event) app.UI) app.UI {
+	if len(events) == 0 {
+		return ui.Card(None())
+	}
+	events = slices.Clone(events)
+	slices.SortStableFunc(events, func(a, b workloads.Event) int { return b.Last.Compare(a.Last) })
+	return app.Ul().Class("events").Aria("label", label).Body(ui.Each(events[:min(len(events), maxShown)], func(e workloads.Event) app.UI {
+		icon, kind, tone := "info", "Normal: ", ui.Neutral
+		if e.Warning {
+			icon, kind, tone = "triangle-alert", "Warning: ", ui.Warn
+		}
+		return app.Li().Class(string(tone)).Body(
+			ui.Icon(icon),
+			ui.Row(
+				app.Span().Class("sr-only").Text(kind),
+				app.Strong().Text(e.Reason),
+				ui.When(subject != nil, func() app.UI { return subject(e) }),
+				ui.Spacer(),
+				app.Span().Class("muted small").Body(
+					ui.When(e.Count > 1, func() app.UI { return app.Text(human.Count(int(e.Count), "time") + ", last ") }),
+					ui.Age(e.Last), app.Text(" ago")),
+			),
+			app.P().Class("muted").Text(e.Message),
+		)
+	})...)
+}

@@ -1,0 +1,106 @@
+// Package health shows how objects are doing: the badge, the diagnosis and the
+// links between workloads and pods, for every page that has them.
+package health
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/informer"
+	"berth/wasm/kube"
+	"berth/wasm/workloads"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+// Tone is the colour of a state.
+func Tone(state workloads.State) ui.Tone {
+	return [...]ui.Tone{workloads.Idle: ui.Neutral, workloads.Healthy: ui.Good, workloads.Progressing: ui.Warn, workloads.Failing: ui.Bad}[state]
+}
+
+// Badge shows a health's status in the colour of its state.
+func Badge(h workloads.Health) app.UI { return ui.Badge(Tone(h.State), h.Status) }
+
+// URL is the address of the best page for an object, or empty for a kind that is not known here.
+func URL(c page.Context, kind, name string) string {
+	r, known := workloads.Resources[kind]
+	switch {
+	case !known:
+		return ""
+	case kind == "Pod":
+		return c.URL("pods", name)
+	case workloads.IsController(kind):
+		return c.URL("workloads", r.Name, name)
+	}
+	return c.ObjectURL(r, name)
+}
+
+// Link names an object, and leads to its page if it has one.
+func Link(c page.Context, kind, name string) app.UI {
+	if url := URL(c, kind, name); url != "" {
+		return app.A().Href(url).Text(kind + " " + name)
+	}
+	return app.Span().Text(kind + " " + name)
+}
+
+// AppURL is the platform's pattern for the address of an Ingress, if there is one.
+func AppURL(c page.Context) string {
+	if c.Platform == nil {
+		return ""
+	}
+	return c.Platform.AppURL
+}
+
+// Live is a namespace's objects as a page last saw them. Its zero value is loading.
+type Live struct {
+	// Snapshot is nil until the first answer.
+	*workloads.Snapshot
+	// Err says why the first of the queries has nothing to show.
+	Err error
+}
+
+// Follow keeps l current for the life of a scope. derive, which may be nil, does
+// a page's own reading of each snapshot away from rendering, and returns the
+// function that stores its results.
+func (l *Live) Follow(ctx app.Context, scope *ui.Scope, c page.Context, queries []informer.Query, derive func(*workloads.Snapshot) func()) {
+	life := scope.Context()
+	go workloads.Follow(life, c.Informers, queries, func(s *workloads.Snapshot, err error) {
+		store := func() {}
+		if derive != nil {
+			store = derive(s)
+		}
+		ctx.Dispatch(func(app.Context) {
+			if life.Err() == nil {
+				l.Snapshot, l.Err = s, err
+				store()
+			}
+		})
+	})
+}
+
+// Loaded reports whether there is something to show.
+func (l *Live) Loaded() bool { return l.Snapshot != nil && l.Err == nil }
+
+// Source gives the state in the form that a table takes.
+func (l *Live) Source() *informer.Snapshot {
+	source := &informer.Snapshot{State: informer.Live, Err: l.Err}
+	switch {
+	case l.Snapshot == nil:
+		source.State = informer.Loading
+	case kube.IsForbidden(l.Err):
+		source.State = informer.Forbidden
+	case l.Err != nil:
+		source.State = informer.Failed
+	}
+	return source
+}
+
+// Absence stands in for what has not loaded, such as "this pod".
+func (l *Live) Absence(what string) app.UI {
+	switch {
+	case l.Snapshot == nil:
+		return app.Div().Class("empty").Body(ui.Spinner("Loading " + what + "…"))
+	case kube.IsForbidden(l.Err):
+		return ui.Empty("lock", "You may not see "+what, l.Err.Error())
+	}
+	return ui.Error("Could not load "+what, l.Err)
+}

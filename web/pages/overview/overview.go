@@ -1,0 +1,174 @@
+// Package overview is a namespace at a glance, and the first page that everyone sees.
+package overview
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/internal/quota"
+	"berth/wasm/diagnose"
+	"berth/wasm/human"
+	"berth/wasm/kube"
+	"berth/wasm/workloads"
+	"berth/web/events"
+	"berth/web/health"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+const (
+	// Troubles are shown this many at a time, since each may fetch a log.
+	troublesAtOnce = 3
+	maxWarnings    = 5
+	maxAddresses   = 8
+)
+
+func init() {
+	page.Register(page.Page{Title: "Overview", Icon: "layout-dashboard", Order: 10, New: func(c page.Context) app.UI { return &overview{C: c} }})
+}
+
+type overview struct {
+	app.Compo
+	C page.Context
+
+	live    health.Live
+	summary diagnose.Summary
+	domains []string
+	// more counts the troubles that the person has asked for beyond the first.
+	more  int
+	scope ui.Scope
+}
+
+func (o *overview) OnMount(ctx app.Context) {
+	c := o.C
+	o.live.Follow(ctx, &o.scope, c, workloads.Everything(c.Namespace, kube.ResourceQuotas), func(s *workloads.Snapshot) func() {
+		summary := diagnose.Summarize(s)
+		return func() { o.summary = summary }
+	})
+	// Where the namespace cannot be read, the page does without its domains.
+	ui.Load(ctx, &o.scope, func(ctx context.Context) ([]string, error) { return workloads.Domains(ctx, c.Client, c.Namespace) },
+		func(domains []string, _ error) { o.domains = domains })
+}
+
+func (o *overview) OnDismount() { o.scope.Close() }
+
+func (o *overview) Render() app.UI {
+	header := ui.Header{Title: "Overview", Status: ui.None()}
+	if !o.live.Loaded() {
+		return ui.Page(header, o.live.Absence("the namespace "+o.C.Namespace))
+	}
+	empty := len(o.summary.Workloads) == 0
+	if !empty {
+		header.Status = health.Badge(o.summary.Health)
+		header.Actions = []app.UI{ui.Button{Label: "Install an app", Icon: "plus", Kind: ui.Primary, Href: o.C.URL("apps", "new")}.UI()}
+	}
+	warnings := o.live.Warnings(maxWarnings)
+	return ui.Page(header, app.Div().Class("overview").Body(
+		app.Div().Class("overview-column").Body(
+			ui.When(len(o.summary.Troubles) > 0, o.renderTroubles),
+			ui.When(empty, o.renderWelcome),
+			ui.When(!empty, o.renderWorkloads),
+			ui.When(!empty || len(warnings) > 0, func() app.UI { return o.renderWarnings(warnings) }),
+		),
+		app.Div().Class("overview-column").Body(o.renderAddresses(), o.renderQuota()),
+	))
+}
+
+func (o *overview) renderTroubles() app.UI {
+	all := o.summary.Troubles
+	shown := all[:min(len(all), troublesAtOnce+o.more)]
+	return ui.Section("Needs attention",
+		ui.Stack(ui.Each(shown, func(r diagnose.Report) app.UI { return health.Trouble(o.C, r) })...),
+		ui.When(len(all) > len(shown), func() app.UI {
+			next := min(len(all)-len(shown), 20)
+			return ui.Row(ui.Button{Label: "Show " + strconv.Itoa(next) + " more", OnClick: func(app.Context) { o.more += next }}.UI())
+		}),
+	)
+}
+
+func (o *overview) renderWelcome() app.UI {
+	step := func(icon, title, text string, path ...string) app.UI {
+		return app.Li().Body(app.A().Href(o.C.URL(path...)).Body(
+			ui.Icon(icon), app.Strong().Text(title), app.Span().Class("muted").Text(text), ui.Icon("chevron-right")))
+	}
+	return ui.Section("First steps", app.Div().Class("card welcome").Body(
+		app.H3().Text("Nothing runs in "+o.C.Namespace+" yet"),
+		app.P().Class("muted").Text("Whatever you start here shows up on this page, with its health and its address."),
+		app.Ul().Body(
+			step("package", "Install an app", "Pick one from the catalogue and have it running in a minute.", "apps", "new"),
+			step("file-code", "Create from YAML", "Start from a template, or paste your own manifests.", "resources", "new"),
+			step("terminal", "Use kubectl", "Open a shell that has kubectl and helm, with nothing to install.", "shell"),
+		),
+		app.P().Class("muted").Body(app.Text("New to Kubernetes? "), app.A().Href(o.C.Base+"help").Text("Read the guide"), app.Text(".")),
+	))
+}
+
+func (o *overview) renderWorkloads() app.UI {
+	return ui.Section("Workloads", health.Table(o.C, "Workloads", o.summary.Workloads, health.DetailColumn, health.KindColumn, health.AgeColumn).UI())
+}
+
+func (o *overview) renderWarnings(warnings []workloads.Event) app.UI {
+	if len(warnings) == 0 {
+		text := "No warnings in the last hour."
+		if !o.live.Knows("Event") {
+			text = "The events of this namespace cannot be read."
+		}
+		return ui.Section("Recent warnings", ui.Card(app.P().Class("muted").Text(text)))
+	}
+	return ui.Section("Recent warnings", events.List("Warnings", warnings, func(e workloads.Event) app.UI {
+		if !o.live.Exists(e) {
+			return app.Span().Class("muted").Text(e.ObjectKind + " " + e.ObjectName)
+		}
+		return health.Link(o.C, e.ObjectKind, e.ObjectName)
+	}))
+}
+
+func (o *overview) renderAddresses() app.UI {
+	var routes []workloads.Route
+	for _, ingress := range o.live.All("Ingress") {
+		routes = append(routes, workloads.Routes(ingress, health.AppURL(o.C))...)
+	}
+	routes = slices.DeleteFunc(routes, func(r workloads.Route) bool { return r.URL == "" })
+	if len(routes) == 0 {
+		text := "An app gets an address on the web through an Ingress."
+		if len(o.domains) > 0 {
+			text = "Nothing is published here yet. An Ingress with this host puts an app on the web."
+		}
+		return ui.Section("Addresses", ui.Card(
+			ui.When(len(o.domains) > 0, func() app.UI { return app.P().Class("mono overview-domains").Text(strings.Join(o.domains, "\n")) }),
+			app.P().Class("muted").Text(text),
+		))
+	}
+	shown := routes[:min(len(routes), maxAddresses)]
+	return ui.Section("Addresses", ui.Card(
+		app.Ul().Class("overview-list").Body(ui.Each(shown, func(r workloads.Route) app.UI {
+			return app.Li().Body(health.Address(r.URL), app.Span().Class("muted small").Text("to "+r.Service+":"+r.Port))
+		})...),
+		ui.When(len(routes) > len(shown), func() app.UI {
+			return app.A().Href(o.C.URL("resources", kube.Ingresses.String())).Text("And " + human.Count(len(routes)-len(shown), "other"))
+		}),
+	))
+}
+
+func (o *overview) renderQuota() app.UI {
+	usage := quota.Headlines(o.live.QuotaTotals())
+	if len(usage) == 0 {
+		return ui.None()
+	}
+	return ui.Section("Quota", ui.Card(
+		app.Ul().Class("overview-list").Body(ui.Each(usage, func(u quota.Usage) app.UI {
+			return app.Li().Body(
+				ui.Row(app.Span().Text(health.QuotaTitle(u.Resource)), ui.Spacer(), app.Span().Class("muted small").Text(u.Figures())),
+				health.Meter(u),
+				ui.When(u.Level() != quota.Roomy, func() app.UI {
+					return app.Span().Class("small toned", string(health.QuotaTone(u))).Text(u.Level().String())
+				}),
+			)
+		})...),
+		app.A().Href(o.C.URL("quota")).Text("See what uses it"),
+	))
+}
