@@ -92,3 +92,11 @@ func TestLevels(t *testing.T) {
 		}
 	}
 }
+
+func TestArcsFoldTheSmallSlicesAndReachTheQuotasFigure(t *testing.T) {
+	u := Usage{Used: 12, Hard: 16, Slices: []Slice{{Name: "a", Container: "app", Amount: 4}, {Name: "b", Amount: 2}, {Name: "c", Amount: 2}}}
+	want := []Arc{{"a / app", 4, 0, 0.25}, {"2 others", 4, 0.25, 0.5}, {"Not traced", 4, 0.5, 0.75}}
+	if diff := cmp.Diff(want, u.Arcs(1)); diff != "" {
+		t.Error(diff)
+	}
+}

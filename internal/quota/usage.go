@@ -72,16 +72,6 @@ func (u Usage) Level() Level {
 	return Roomy
 }
 
-// Unsliced is the quota's own figure less the slices. For a resource of pods or
-// claims it is zero, but for the moments in which the quota lags behind them.
-func (u Usage) Unsliced() Amount {
-	rest := u.Used
-	for _, slice := range u.Slices {
-		rest -= slice.Amount
-	}
-	return rest
-}
-
 // mainResources are shown first, in this order.
 var mainResources = []string{
 	"requests.cpu", "cpu", "limits.cpu", "requests.memory", "memory", "limits.memory", "requests.storage",
@@ -156,4 +146,12 @@ func Headlines(usage []Usage) []Usage {
 		minor := !u.Main() || strings.HasSuffix(u.Resource, "ephemeral-storage") || u.Resource == "persistentvolumeclaims"
 		return minor && u.Level() == Roomy
 	})
+}
+
+// Percent is the fill, rounded down so that 100 means full, and up to 1 so that 0 means unused.
+func (u Usage) Percent() int {
+	if u.Used <= 0 {
+		return 0
+	}
+	return max(int(100*u.Fill()+1e-9), 1)
 }

@@ -30,8 +30,6 @@ const (
 
 	// MaxNote is the longest note, in characters.
 	MaxNote = 200
-	// MinLifetime is the shortest life that the API server grants.
-	MinLifetime = 10 * time.Minute
 
 	day = 24 * time.Hour
 )
@@ -68,6 +66,24 @@ func Read(secret kube.Object) Token {
 	}
 }
 
+// ReadAll reads the records from tokens' Secrets, newest first.
+func ReadAll(secrets []kube.Object) []Token {
+	all := make([]Token, len(secrets))
+	for i, secret := range secrets {
+		all[i] = Read(secret)
+	}
+	slices.SortStableFunc(all, func(a, b Token) int { return b.Created.Compare(a.Created) })
+	return all
+}
+
+// MayManage says whether the person's roles let them issue and revoke tokens.
+func MayManage(rules *kube.Rules) kube.Verdict {
+	if rules.Can("create", kube.RoleBindings).Allowed && rules.Check(kube.Action{Verb: "create", Resource: kube.ServiceAccounts, Subresource: "token"}).Allowed {
+		return kube.Verdict{Allowed: true}
+	}
+	return kube.Verdict{Reason: "Only an admin of this namespace can issue and revoke tokens."}
+}
+
 // Request describes a token to issue.
 type Request struct {
 	Note, IssuedBy string
@@ -94,6 +110,11 @@ func Lifetimes(info *platform.Info) []time.Duration {
 	}
 	limit := time.Duration(info.MaxTokenSeconds) * time.Second
 	return append(slices.DeleteFunc(lives, func(life time.Duration) bool { return life >= limit }), limit)
+}
+
+// DefaultLifetime is 30 days, or the platform's limit if that is shorter.
+func DefaultLifetime(info *platform.Info) time.Duration {
+	return min(30*day, slices.Max(Lifetimes(info)))
 }
 
 // FormatLifetime writes a life in the largest unit that divides it: "7 days", "90 minutes".

@@ -119,12 +119,12 @@ func RollBack(ctx context.Context, client *kube.Client, item *Item, to Revision)
 	return err
 }
 
-// RunNow starts a Job from a CronJob, as `kubectl create job --from` does, and returns the Job's name.
-func RunNow(ctx context.Context, client *kube.Client, cronJob *Item) (string, error) {
+// RunNow starts a Job from a CronJob, as `kubectl create job --from` does.
+func RunNow(ctx context.Context, client *kube.Client, cronJob *Item) error {
 	template := cronJob.Get("spec.jobTemplate")
 	annotations := map[string]string{"cronjob.kubernetes.io/instantiate": "manual"}
 	maps.Copy(annotations, stringMap(template.Get("metadata.annotations")))
-	job, err := client.Create(ctx, kube.Jobs, cronJob.Namespace(), kube.Encode(map[string]any{
+	_, err := client.Create(ctx, kube.Jobs, cronJob.Namespace(), kube.Encode(map[string]any{
 		"apiVersion": kube.Jobs.APIVersion(), "kind": "Job",
 		"metadata": map[string]any{
 			// The server shortens a prefix that would make the name too long.
@@ -136,5 +136,5 @@ func RunNow(ctx context.Context, client *kube.Client, cronJob *Item) (string, er
 		},
 		"spec": kube.Object(template.Get("spec").Raw),
 	}))
-	return job.Name(), err
+	return err
 }

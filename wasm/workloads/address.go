@@ -162,3 +162,19 @@ func Domains(ctx context.Context, client *kube.Client, namespace string) ([]stri
 	object, err := client.Get(ctx, kube.Namespaces, "", namespace)
 	return strings.FieldsFunc(object.Annotation("tenancy.berth.dev/domains"), func(r rune) bool { return r == ',' }), err
 }
+
+// PodSelector is the item's Selector. For a CronJob it picks the pods of the
+// runs that are kept, and is empty if there are none.
+func (s *Snapshot) PodSelector(item *Item) string {
+	if item.Kind != "CronJob" {
+		return item.Selector()
+	}
+	var jobs []string
+	for _, job := range s.Children(item) {
+		jobs = append(jobs, job.Name)
+	}
+	if len(jobs) == 0 {
+		return ""
+	}
+	return "batch.kubernetes.io/job-name in (" + strings.Join(jobs, ",") + ")"
+}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"berth/internal/quota"
 )
 
@@ -39,4 +41,13 @@ func (s *Snapshot) usage(consumers []quota.Consumer) []quota.Usage {
 		usage = append(usage, quota.Read(item.JSON).Usage(consumers)...)
 	}
 	return usage
+}
+
+// Defaults are the resources that the snapshot's LimitRanges give a container that states none.
+func (s *Snapshot) Defaults() quota.Defaults {
+	var ranges []gjson.Result
+	for _, item := range s.All("LimitRange") {
+		ranges = append(ranges, item.JSON)
+	}
+	return quota.ReadDefaults(ranges...)
 }

@@ -67,14 +67,14 @@ func (o *overview) Render() app.UI {
 		header.Actions = []app.UI{ui.Button{Label: "Install an app", Icon: "plus", Kind: ui.Primary, Href: o.C.URL("apps", "new")}.UI()}
 	}
 	warnings := o.live.Warnings(maxWarnings)
-	return ui.Page(header, app.Div().Class("overview").Body(
-		app.Div().Class("overview-column").Body(
+	return ui.Page(header, app.Div().Class("with-aside").Body(
+		app.Div().Class("stack loose").Body(
 			ui.When(len(o.summary.Troubles) > 0, o.renderTroubles),
 			ui.When(empty, o.renderWelcome),
 			ui.When(!empty, o.renderWorkloads),
 			ui.When(!empty || len(warnings) > 0, func() app.UI { return o.renderWarnings(warnings) }),
 		),
-		app.Div().Class("overview-column").Body(o.renderAddresses(), o.renderQuota()),
+		app.Div().Class("stack loose").Body(o.renderAddresses(), o.renderQuota()),
 	))
 }
 

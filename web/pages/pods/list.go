@@ -1,0 +1,121 @@
+// Package pods is the list of pods and the page of one pod.
+package pods
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/human"
+	"berth/wasm/informer"
+	"berth/wasm/kube"
+	"berth/wasm/tabulate"
+	"berth/wasm/workloads"
+	"berth/web/health"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+func init() {
+	page.Register(page.Page{Slug: "pods", Title: "Pods", Icon: "box", Order: 40, New: func(c page.Context) app.UI {
+		if len(c.Path) > 0 {
+			return &detail{C: c}
+		}
+		return &list{C: c}
+	}})
+}
+
+// list shows the server's own Table, which has kubectl's columns at a tenth of the size of whole pods.
+type list struct {
+	app.Compo
+	C page.Context
+
+	source informer.Snapshot
+	filter string
+	scope  ui.Scope
+}
+
+func (l *list) OnInit() { l.filter = l.C.Query.Get("q") }
+
+func (l *list) OnMount(ctx app.Context) {
+	l.scope.Watch(ctx, l.C.Informers, informer.Query{Resource: kube.Pods, Namespace: l.C.Namespace, Form: informer.Table}, &l.source)
+	l.scope.Tick(ctx, 5*time.Second)
+}
+
+func (l *list) OnDismount() { l.scope.Close() }
+
+// cell reads the server's column of that name.
+func (l *list) cell(column string) func(*informer.Item) string {
+	at := slices.IndexFunc(l.source.Columns, func(c informer.Column) bool { return c.Name == column })
+	return func(pod *informer.Item) string {
+		if cells := pod.Cells(); at >= 0 && at < len(cells) && cells[at].Str != "<none>" {
+			return cells[at].String()
+		}
+		return ""
+	}
+}
+
+func (l *list) Render() app.UI {
+	name := func(pod *informer.Item) string { return pod.Name }
+	status, ready, restarts := l.cell("Status"), l.cell("Ready"), l.cell("Restarts")
+	return ui.Page(ui.Header{Title: "Pods"},
+		ui.Row(
+			ui.Search("Filter pods", l.filter, func(_ app.Context, text string) { l.filter = text }),
+			ui.When(l.source.Total > 0, func() app.UI { return app.Span().Class("muted").Text(human.Count(l.source.Total, "pod")) }),
+		),
+		ui.Table[*informer.Item]{
+			Label: "Pods", Rows: l.source.Items, Source: &l.source, Filter: l.filter, Fill: true, Name: name,
+			Href: func(pod *informer.Item) string { return l.C.URL("pods", pod.Name) },
+			Columns: []ui.Column[*informer.Item]{
+				{Title: "Name", Text: name},
+				{Title: "Ready", Width: 80, Optional: true, Text: ready, Help: "How many of its containers can take traffic"},
+				{Title: "Status", Width: 168, Text: status, Cell: func(pod *informer.Item) app.UI {
+					some, all, _ := strings.Cut(ready(pod), "/")
+					return health.Badge(workloads.Health{State: workloads.StateOfStatus(status(pod), some == all), Status: status(pod)})
+				}},
+				{Title: "Restarts", Width: 96, Numeric: true, Optional: true, Text: func(pod *informer.Item) string {
+					count, _, _ := strings.Cut(restarts(pod), " ") // The "(5m ago)" after it would not tick.
+					return count
+				}},
+				{Title: "IP", Width: 132, Optional: true, Text: l.cell("IP")},
+				{Title: "Node", Width: 132, Optional: true, Text: l.cell("Node")},
+				{Title: "Age", Width: 76, Numeric: true, Optional: true,
+					Cell: func(pod *informer.Item) app.UI { return ui.Age(pod.Object.Created()) },
+					Sort: func(pod *informer.Item) tabulate.Key { return tabulate.Age(pod.Object.Created()) }},
+			},
+			Actions: func(pod *informer.Item) []ui.Button {
+				return []ui.Button{
+					{Label: "Logs", Icon: "scroll-text", Href: l.C.URL("pods", pod.Name) + "?tab=logs"},
+					terminalButton(l.C, pod.Name, ""),
+					deleteButton(l.C, pod.Object, nil),
+				}
+			},
+			Empty: ui.Empty("box", "No pods yet", "A pod is a running copy of an app. Install one, and its pods appear here.",
+				ui.Button{Label: "Install an app", Kind: ui.Primary, Href: l.C.URL("apps", "new")}),
+		}.UI(),
+	)
+}
+
+func deleteButton(c page.Context, pod kube.Object, then func()) ui.Button {
+	text := "Nothing will start it again."
+	for _, owner := range pod.Owners() {
+		if owner.Controller {
+			text = "Its " + owner.Kind + " starts another in its place if it still needs one."
+		}
+	}
+	return ui.Button{Label: "Delete", Icon: "trash-2", Kind: ui.Danger, Refusal: c.Rules.Can("delete", kube.Pods).Reason, OnClick: func(app.Context) {
+		ui.Confirm(ui.Confirmation{
+			Title: "Delete pod " + pod.Name() + "?", Text: text + " Files outside its volumes are lost.",
+			Action: "Delete", Done: "Deleting pod " + pod.Name() + ".", Then: then,
+			Run: func(ctx context.Context) error {
+				return c.Client.Delete(ctx, kube.Pods, c.Namespace, pod.Name(), kube.IfUID(pod.UID()))
+			},
+		})
+	}}
+}
+
+func itoa(n int64) string { return strconv.FormatInt(n, 10) }

@@ -1,0 +1,143 @@
+// Package quota shows how much of its quota a namespace uses, and who uses it.
+package quota
+
+import (
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/internal/quota"
+	"berth/wasm/kube"
+	"berth/wasm/tabulate"
+	"berth/wasm/workloads"
+	"berth/web/health"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+func init() {
+	page.Register(page.Page{Slug: "quota", Title: "Quota", Icon: "chart-pie", Order: 80, New: func(c page.Context) app.UI { return &view{C: c} }})
+}
+
+type view struct {
+	app.Compo
+	C page.Context
+
+	live   health.Live
+	usage  []quota.Usage
+	shares []share
+	filter string
+	scope  ui.Scope
+}
+
+// share is one slice of one ring, as a row.
+type share struct {
+	usage *quota.Usage
+	quota.Slice
+}
+
+func (v *view) OnMount(ctx app.Context) {
+	var ledger workloads.Ledger
+	queries := workloads.Queries(v.C.Namespace, kube.ResourceQuotas, kube.Pods, kube.PersistentVolumeClaims)
+	v.live.Follow(ctx, &v.scope, v.C, queries, func(s *workloads.Snapshot) func() {
+		usage := ledger.Usage(s)
+		var shares []share
+		for i, u := range usage {
+			for _, slice := range u.Slices {
+				shares = append(shares, share{&usage[i], slice})
+			}
+		}
+		return func() { v.usage, v.shares = usage, shares }
+	})
+}
+
+func (v *view) OnDismount() { v.scope.Close() }
+
+// title tells two quotas' limits on one resource apart.
+func (v *view) title(u quota.Usage) string {
+	if len(v.live.All("ResourceQuota")) > 1 {
+		return health.QuotaTitle(u.Resource) + " (" + u.Quota + ")"
+	}
+	return health.QuotaTitle(u.Resource)
+}
+
+func (v *view) Render() app.UI {
+	header := ui.Header{Title: "Quota", Text: "A request is set aside for a container, and a limit is the most it may take. The quota counts both, used or not."}
+	if !v.live.Loaded() {
+		return ui.Page(header, v.live.Absence("the quota"))
+	}
+	if len(v.usage) == 0 {
+		return ui.Page(header, ui.Empty("chart-pie", "This namespace has no quota", "It may use whatever the cluster has free."))
+	}
+	tab := "rings"
+	if v.C.Query.Get("tab") == "table" {
+		tab = "table"
+	}
+	return ui.Page(header,
+		ui.When(slices.ContainsFunc(v.usage, func(u quota.Usage) bool { return u.Level() == quota.Over }), ui.Banner{
+			Tone: ui.Warn, Title: "This namespace is over its quota",
+			Text: "What runs keeps running, but nothing that needs more can start until you remove something.",
+		}.UI),
+		ui.Tabs("Views of the quota", []ui.Tab{{ID: "rings", Label: "Rings"}, {ID: "table", Label: "Table"}}, tab,
+			func(_ app.Context, id string) { v.C.SetQuery("tab", id) }),
+		ui.When(tab == "rings", v.renderRings),
+		ui.When(tab == "table", v.renderTables),
+	)
+}
+
+func (v *view) renderRings() app.UI {
+	var main, counts []app.UI
+	for _, u := range v.usage {
+		switch r := (&ring{Title: v.title(u), Usage: u}); {
+		case u.Main():
+			main = append(main, r)
+		case u.Hard > 0 || u.Used > 0:
+			counts = append(counts, r)
+		}
+	}
+	return app.Div().Class("stack loose").Body(
+		app.Div().Class("rings").Body(main...),
+		ui.When(len(counts) > 0, func() app.UI { return ui.Section("Other limits", app.Div().Class("rings minor").Body(counts...)) }),
+	)
+}
+
+func amountColumn[T any](title string, read func(T) (resource string, amount quota.Amount)) ui.Column[T] {
+	return ui.Column[T]{Title: title, Width: 96, Numeric: true,
+		Text: func(row T) string { return quota.Format(read(row)) },
+		Sort: func(row T) tabulate.Key { _, amount := read(row); return tabulate.Number(float64(amount)) }}
+}
+
+func (v *view) renderTables() app.UI {
+	limits := ui.Table[quota.Usage]{
+		Label: "Limits", Rows: v.usage, Filter: v.filter, Name: func(u quota.Usage) string { return u.Quota + "/" + u.Resource },
+		Columns: []ui.Column[quota.Usage]{
+			{Title: "Resource", Text: v.title},
+			{Title: "Key", Optional: true, Text: func(u quota.Usage) string { return u.Resource }},
+			amountColumn("Used", func(u quota.Usage) (string, quota.Amount) { return u.Resource, u.Used }),
+			amountColumn("Limit", func(u quota.Usage) (string, quota.Amount) { return u.Resource, u.Hard }),
+			{Title: "State", Width: 132, Optional: true, Cell: level, Sort: func(u quota.Usage) tabulate.Key { return tabulate.Number(-u.Fill()) }},
+		},
+	}
+	shares := ui.Table[share]{
+		Label: "Shares", Rows: v.shares, Filter: v.filter, Name: func(s share) string { return s.usage.Resource + "/" + s.Label() },
+		Href: func(s share) string { return health.URL(v.C, s.Kind, s.Name) },
+		Columns: []ui.Column[share]{
+			{Title: "Used by", Text: func(s share) string { return s.Label() }},
+			{Title: "Resource", Text: func(s share) string { return v.title(*s.usage) }},
+			amountColumn("Amount", func(s share) (string, quota.Amount) { return s.usage.Resource, s.Amount }),
+		},
+		Empty: ui.Empty("chart-pie", "Nothing uses the quota", "Pods and volume claims appear here with their shares."),
+	}
+	return app.Div().Class("stack loose").Body(
+		ui.Row(ui.Search("Filter the quota", v.filter, func(_ app.Context, text string) { v.filter = text })),
+		ui.Section("Who uses what", shares.UI()),
+		ui.Section("Limits", limits.UI()),
+	)
+}
+
+func level(u quota.Usage) app.UI {
+	if u.Hard == 0 && u.Used == 0 {
+		return ui.Badge(ui.Neutral, "Not allowed")
+	}
+	return ui.Badge(health.QuotaTone(u), u.Level().String())
+}

@@ -1,0 +1,137 @@
+// Package tokens is the page of credentials: tokens for automation, and the person's own kubeconfig.
+package tokens
+
+import (
+	"context"
+	"time"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/human"
+	"berth/wasm/informer"
+	"berth/wasm/kube"
+	"berth/wasm/tabulate"
+	"berth/wasm/tokens"
+	"berth/web/browser"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+const revocationNote = "Whatever uses it loses its rights at once. Pods that it started, and logs or terminals that it has open, carry on."
+
+func init() {
+	page.Register(page.Page{Slug: "tokens", Title: "Tokens", Icon: "key-round", Order: 90, New: func(c page.Context) app.UI { return &view{C: c} }})
+}
+
+type view struct {
+	app.Compo
+	C page.Context
+
+	ctx     app.Context
+	source  informer.Snapshot
+	tokens  []tokens.Token
+	issuing bool
+	scope   ui.Scope
+}
+
+func storeOf(c page.Context) tokens.Store {
+	return tokens.Store{Client: c.Client, Namespace: c.Namespace, Platform: c.Platform}
+}
+
+func (v *view) OnMount(ctx app.Context) {
+	v.ctx = ctx
+	query := informer.Query{Resource: kube.Secrets, Namespace: v.C.Namespace, Labels: tokens.Label, Form: informer.Metadata}
+	v.scope.Follow(ctx, v.C.Informers, query, func(s informer.Snapshot) { v.source, v.tokens = s, tokens.ReadAll(s.Objects()) })
+	v.scope.Tick(ctx, 30*time.Second)
+}
+
+func (v *view) OnDismount() { v.scope.Close() }
+
+func (v *view) setIssuing(open bool) {
+	v.issuing = open
+	v.ctx.Update()
+}
+
+func (v *view) Render() app.UI {
+	// Revoking needs no right that issuing does not.
+	refusal := tokens.MayManage(v.C.Rules).Reason
+	header := ui.Header{
+		Title: "Tokens", Text: "A token lets a script or a CI job work in " + v.C.Namespace + " without signing in.",
+		Actions: []app.UI{
+			ui.When(len(v.tokens) > 0, ui.Button{Label: "Revoke all", Kind: ui.Danger, Refusal: refusal, OnClick: v.revokeAll}.UI),
+			ui.Button{Label: "New token", Icon: "plus", Kind: ui.Primary, Refusal: refusal, OnClick: func(app.Context) { v.setIssuing(true) }}.UI(),
+		},
+	}
+	return ui.Page(header,
+		ui.Table[tokens.Token]{
+			Label: "Tokens", Rows: v.tokens, Source: &v.source, Name: func(t tokens.Token) string { return t.Name },
+			Columns: []ui.Column[tokens.Token]{
+				{Title: "Note", Text: func(t tokens.Token) string { return t.Note }},
+				{Title: "Role", Width: 80, Optional: true, Text: func(t tokens.Token) string { return string(t.Role) }},
+				{Title: "Name", Width: 160, Optional: true, Help: "Its ServiceAccount", Text: func(t tokens.Token) string { return t.Name }},
+				{Title: "Issued by", Width: 160, Optional: true, Text: func(t tokens.Token) string { return t.IssuedBy }},
+				{Title: "Expires", Width: 112, Cell: expiry, Sort: func(t tokens.Token) tabulate.Key { return tabulate.Number(float64(t.Expires.Unix())) }},
+			},
+			Actions: func(t tokens.Token) []ui.Button {
+				return []ui.Button{{Label: "Revoke", Icon: "trash-2", Kind: ui.Danger, Refusal: refusal, OnClick: func(app.Context) { v.revoke(t) }}}
+			},
+			Empty: ui.Empty("key-round", "No tokens", "Choose New token to make one for each script, so that you can revoke them one at a time."),
+		}.UI(),
+		v.renderPersonal(),
+		ui.When(v.issuing, func() app.UI { return &issueDialog{C: v.C, Close: func() { v.setIssuing(false) }} }),
+	)
+}
+
+func exactTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04 -07:00") }
+
+func expiry(t tokens.Token) app.UI {
+	switch left := time.Until(t.Expires); {
+	case t.Expires.IsZero():
+		return ui.Badge(ui.Neutral, "Unknown")
+	case left <= 0:
+		return ui.Badge(ui.Neutral, "Expired")
+	default:
+		return app.Span().Title(exactTime(t.Expires)).Text("in " + human.Duration(left))
+	}
+}
+
+func (v *view) revoke(t tokens.Token) {
+	store := storeOf(v.C)
+	ui.Confirm(ui.Confirmation{
+		Title: "Revoke the token “" + human.Clip(t.Note, 80) + "”?", Text: revocationNote, Action: "Revoke", Done: "Revoked " + t.Name + ".",
+		Run: func(ctx context.Context) error { return store.Revoke(ctx, t.Name) },
+	})
+}
+
+func (v *view) revokeAll(app.Context) {
+	var notes []string
+	for _, t := range v.tokens {
+		notes = append(notes, human.Clip(t.Note, 200))
+	}
+	ui.Confirm(ui.Confirmation{
+		Title: "Revoke all tokens of " + v.C.Namespace + "?", Items: notes, Action: "Revoke all", Done: "Revoked all tokens.", Run: storeOf(v.C).RevokeAll,
+		Text: "Whatever uses them loses its rights at once. If one was stolen, also look for pods and accounts that you did not make.",
+	})
+}
+
+func (v *view) renderPersonal() app.UI {
+	kubeconfig := tokens.PersonalKubeconfig(v.C.Session, v.C.Namespace)
+	if kubeconfig == "" {
+		return ui.None()
+	}
+	return ui.Section("kubectl on your own computer", ui.Card(
+		app.P().Body(
+			app.Text("For your own work you need no token. This kubeconfig holds no secret: with "),
+			ui.ExternalLink("kubelogin", "https://github.com/int128/kubelogin"),
+			app.Text(" installed, kubectl and helm sign you in through the browser."),
+		),
+		ui.Code("export KUBECONFIG=~/Downloads/"+kubeconfigName(v.C.Namespace)+"\nkubectl get pods"),
+		ui.Row(downloadButton("Download my kubeconfig", v.C.Namespace, kubeconfig).UI()),
+	))
+}
+
+func kubeconfigName(name string) string { return name + ".kubeconfig" }
+
+func downloadButton(label, name, kubeconfig string) ui.Button {
+	return ui.Button{Label: label, Icon: "download", OnClick: func(app.Context) { browser.Download(kubeconfigName(name), []byte(kubeconfig)) }}
+}

@@ -1,0 +1,61 @@
+// Package workloads is the list of workloads and the page of one, with their actions.
+package workloads
+
+import (
+	"slices"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/diagnose"
+	"berth/wasm/kube"
+	"berth/wasm/workloads"
+	"berth/web/health"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+func init() {
+	page.Register(page.Page{Slug: "workloads", Title: "Workloads", Icon: "layers", Order: 30, New: func(c page.Context) app.UI {
+		if len(c.Path) >= 2 {
+			return &detail{C: c}
+		}
+		return &list{C: c}
+	}})
+}
+
+type list struct {
+	app.Compo
+	C page.Context
+
+	live    health.Live
+	reports []diagnose.Report
+	filter  string
+	actions actions
+	scope   ui.Scope
+}
+
+func (l *list) OnMount(ctx app.Context) {
+	l.actions.update = ctx.Update
+	l.live.Follow(ctx, &l.scope, l.C, workloads.Everything(l.C.Namespace, kube.HorizontalPodAutoscalers), func(s *workloads.Snapshot) func() {
+		reports := diagnose.All(s, slices.DeleteFunc(s.Workloads(), func(item *workloads.Item) bool { return item.Kind == "Pod" }))
+		return func() { l.reports = reports }
+	})
+}
+
+func (l *list) OnDismount() { l.scope.Close() }
+
+func (l *list) Render() app.UI {
+	table := health.Table(l.C, "Workloads", l.reports, health.DetailColumn, health.KindColumn, health.ImageColumn, health.AgeColumn)
+	table.Source, table.Filter, table.Fill = l.live.Source(), l.filter, true
+	table.Actions = func(r diagnose.Report) []ui.Button {
+		return append(l.actions.buttons(l.C, l.live.Snapshot, r.Item), moreButtons(l.C, r.Item, nil)...)
+	}
+	table.Empty = ui.Empty("layers", "No workloads yet", "A workload keeps an app's pods running: a Deployment, StatefulSet, Job or CronJob.",
+		ui.Button{Label: "Install an app", Kind: ui.Primary, Href: l.C.URL("apps", "new")},
+		ui.Button{Label: "Create from YAML", Href: l.C.URL("resources", "new") + "?kind=" + kube.Deployments.String()})
+	return ui.Page(ui.Header{Title: "Workloads"},
+		ui.Row(ui.Search("Filter workloads", l.filter, func(_ app.Context, text string) { l.filter = text })),
+		table.UI(),
+		l.actions.dialog(),
+	)
+}
