@@ -12,7 +12,7 @@ spec:
     - name: fetch
       image: {{ .Values.image | quote }}
       imagePullPolicy: IfNotPresent
-      command: [wget, -T, "20", -qO-, "http://{{ include "hello.name" . }}"]
+      command: [timeout, "20", wget, -qO-, "http://{{ include "hello.name" . }}"]
       resources:
         {{- toYaml .Values.resources | nindent 8 }}
       securityContext:

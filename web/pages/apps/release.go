@@ -1,0 +1,103 @@
+package apps
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/internal/release"
+	"berth/wasm/apps"
+	"berth/wasm/informer"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+// releasePage is one release. Its tab and the revisions in view are in the address.
+type releasePage struct {
+	app.Compo
+	C    page.Context
+	Name string
+
+	live     live
+	contents *apps.Records[*apps.Content]
+	reveal   bool
+	// compared remembers the last diff, which is too costly to make at each render.
+	compared comparison
+}
+
+func (p *releasePage) OnMount(ctx app.Context) {
+	p.contents = apps.NewRecords(p.live.scope.Context(), p.C.Client, apps.ReadContent, ctx.Update)
+	p.live.follow(ctx, p.C)
+}
+
+func (p *releasePage) OnDismount() { p.live.scope.Close() }
+
+func (p *releasePage) Render() app.UI {
+	header := ui.Header{Trail: []ui.Link{{Text: "Apps", Href: p.C.URL("apps")}}, Title: p.Name}
+	r, found := p.live.find(p.Name)
+	if !found {
+		// The dialog keeps its place, so that a purge can finish on the page that it empties.
+		return ui.Page(header, p.live.renderDialog(), p.renderAbsent())
+	}
+	actions := p.live.actions(p.C, r)
+	actions[0].Kind = ui.Primary
+	header.Status, header.Actions = statusBadge(r.Status), ui.Each(actions, ui.Button.UI)
+
+	tab := p.C.Query.Get("tab")
+	if !slices.ContainsFunc(tabs, func(t ui.Tab) bool { return t.ID == tab }) {
+		tab = tabs[0].ID
+	}
+	return ui.Page(header,
+		p.live.renderDialog(),
+		p.renderNotice(r),
+		p.renderFacts(r),
+		ui.Tabs("Views of the release", tabs, tab, func(_ app.Context, id string) { p.C.SetQuery("tab", id) }),
+		ui.Keyed(tab, app.Div().Class("fill apps-tab").Role("tabpanel").Body(p.renderTab(r, tab)...)),
+	)
+}
+
+func (p *releasePage) renderAbsent() app.UI {
+	switch s := p.live.secrets; s.State {
+	case informer.Loading:
+		return ui.Spinner("Loading…")
+	case informer.Forbidden:
+		return ui.Empty("lock", "You may not see apps here", "Helm keeps its records in Secrets, which your role cannot read.")
+	case informer.Failed:
+		return ui.Error("Could not list the apps", s.Err)
+	}
+	return ui.Empty("package", "There is no app of this name", "It may have been purged, or be in another namespace.",
+		ui.Button{Label: "See all apps", Href: p.C.URL("apps")})
+}
+
+func (p *releasePage) renderNotice(r apps.Release) app.UI {
+	summary, newer := p.live.summaries.Get(r.Revision), p.live.newer(r)
+	switch {
+	case summary.Err != nil:
+		return ui.Error("The record of the newest revision cannot be read", summary.Err,
+			ui.Button{Label: "Open its Secret", Href: p.C.URL("resources", "secrets", r.Secret.Name)})
+	case interrupted(r.Status):
+		return ui.When(p.live.dialog == nil, func() app.UI { return p.live.renderInterrupted(p.C, r) })
+	case r.Status == release.Failed:
+		return ui.Banner{Tone: ui.Bad, Title: "Revision " + strconv.Itoa(r.Number()) + " failed", Text: summary.Value.Info.Description}.UI()
+	case r.Status == release.Uninstalled:
+		return ui.Banner{Tone: ui.Info, Text: "Its objects are deleted, and its history is kept. Restore it, or purge it to free its name."}.UI()
+	case newer != "":
+		return ui.Banner{
+			Tone: ui.Info, Text: "Version " + newer + " of the chart is available.",
+			Actions: []ui.Button{p.live.upgrade(p.C, r, "Upgrade to "+newer, stepChart, newer)},
+		}.UI()
+	}
+	return ui.None()
+}
+
+func (p *releasePage) renderFacts(r apps.Release) app.UI {
+	chart := p.live.chart(r.Revision)
+	return ui.Card(ui.Facts(
+		ui.Fact{Name: "Chart", Body: app.Span().Text(chart.Name + " " + chart.Version)},
+		ui.Fact{Name: "App version", Body: app.Span().Text(chart.AppVersion)},
+		ui.Fact{Name: "Revision", Text: strconv.Itoa(r.Number())},
+		ui.Fact{Name: "Health", Body: renderHealth(p.live.health(r))},
+		ui.Fact{Name: "Since the last change", Body: ui.Age(r.Changed)},
+	))
+}
