@@ -102,7 +102,8 @@ func TestAPodHasLogsNamesFiguresAndAVolumeThatIsDeletedWithItsClaim(t *testing.T
 	c.NeedNode(t)
 	k := kubectl{t, c.Kubeconfig(), c.Namespace(t)}.web()
 	k.await("start 1", "logs", "web")
-	k.await("start 1", "exec", "web", "--", "wget", "-qO-", "http://site")
+	k.await("start 1", "exec", "web", "--", "wget", "-T", "20", "-qO-", "http://site")
+	k.await("timed out", "exec", "web", "--", "sh", "-c", "nc -l -p 9 -e sleep 5 >/dev/null 2>&1 & wget --timeout=1 -q http://127.0.0.1:9 2>&1; true")
 	t.Run("metrics", func(t *testing.T) {
 		c.NeedMetrics(t)
 		kubectl{t, k.kubeconfig, k.namespace}.await("web", "top", "pod", "web")

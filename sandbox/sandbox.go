@@ -198,7 +198,7 @@ func (o Options) whyNoNode(system string, user int) string {
 	case system != "linux":
 		return "Pods will not start: only Linux can run the sandbox's node. To get one, run the sandbox as root in a Linux virtual machine."
 	case user != 0:
-		return "Pods will not start: the sandbox's node needs root. To get one, stop the sandbox and run `sudo bin/berth sandbox up`."
+		return "Pods will not start: the sandbox's node needs root. To get one, stop the sandbox and run `sudo env PATH=\"$PATH\" bin/berth sandbox up`."
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"debug/elf"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -121,6 +122,9 @@ func Program(ctx context.Context, source, target string) ([]File, error) {
 	return files, nil
 }
 
+//go:embed wget.sh
+var wget string
+
 // Busybox makes a layer laid out like the usual busybox image.
 func Busybox(ctx context.Context, program string) (*Layer, error) {
 	files, err := Program(ctx, program, "/bin/busybox")
@@ -132,11 +136,12 @@ func Busybox(ctx context.Context, program string) (*Layer, error) {
 		return nil, fmt.Errorf("listing the applets of %s: %w", program, err)
 	}
 	for _, applet := range strings.Fields(string(applets)) {
-		if applet != "busybox" {
+		if applet != "busybox" && applet != "wget" {
 			files = append(files, File{Path: path.Join("/bin", applet), Link: "busybox"})
 		}
 	}
 	return NewLayer(append(files,
+		File{Path: "/bin/wget", Content: wget},
 		File{Path: "/usr/bin/env", Link: "/bin/env"},
 		File{Path: "/tmp/", Mode: 0o1777}, File{Path: "/root/", Mode: 0o700}, File{Path: "/home/"}, File{Path: "/var/www/"},
 		File{Path: "/etc/passwd", Mode: 0o644, Content: "root:x:0:0:root:/root:/bin/sh\nwww-data:x:33:33:www-data:/var/www:/bin/false\nnobody:x:65534:65534:nobody:/home:/bin/false\n"},
