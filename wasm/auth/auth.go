@@ -43,6 +43,8 @@ type Credentials struct {
 	Subject      string `json:"subject"`
 	Token        string `json:"token"`
 	RefreshToken string `json:"refreshToken,omitempty"`
+	// SignedIn is when the first generation was obtained.
+	SignedIn int64 `json:"signedIn"`
 	// Obtained orders generations. RefreshAt and Expires are 0 if unknown.
 	Obtained  int64 `json:"obtained"`
 	RefreshAt int64 `json:"refreshAt,omitempty"`

@@ -48,6 +48,8 @@ type Keeper struct {
 	refreshing  *flight
 	// doubted is the generation that a 401 last made us fetch.
 	doubted Credentials
+	// ended names the sign-in that was signed out of, whose tokens may still be on their way here.
+	ended int64
 }
 
 // message is what tabs tell each other.
@@ -105,6 +107,7 @@ func (k *Keeper) SignIn(c Credentials) {
 	k.mu.Lock()
 	// The clock may have been set back since the last sign-in.
 	c.Obtained = max(c.Obtained, k.credentials.Obtained+1)
+	c.SignedIn = c.Obtained
 	k.adopt(c)
 	k.mu.Unlock()
 	k.post(message{Kind: "have", Credentials: c})
@@ -114,7 +117,7 @@ func (k *Keeper) SignIn(c Credentials) {
 func (k *Keeper) SignOut() Credentials {
 	k.mu.Lock()
 	last := k.credentials
-	k.set(SignedOut, Credentials{}, "")
+	k.end()
 	k.mu.Unlock()
 	k.post(message{Kind: "out"})
 	return last
@@ -204,12 +207,12 @@ func (k *Keeper) handle(m message) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	switch c := k.credentials; {
-	case m.Kind == "have" && m.Credentials.Token != "" && m.Credentials.Obtained > c.Obtained:
+	case m.Kind == "have" && m.Credentials.SignedIn != k.ended && m.Credentials.Obtained > c.Obtained:
 		k.adopt(m.Credentials)
 	case m.Kind == "expired" && k.state == SignedIn && m.Credentials.Obtained >= c.Obtained:
 		k.set(Expired, Credentials{Subject: c.Subject, Obtained: m.Credentials.Obtained}, m.Reason)
 	case m.Kind == "out":
-		k.set(SignedOut, Credentials{}, "")
+		k.end()
 	}
 	select {
 	case k.answered <- struct{}{}:
@@ -224,6 +227,12 @@ func (k *Keeper) adopt(c Credentials) {
 		return
 	}
 	k.set(SignedIn, c, "")
+}
+
+// end needs the lock.
+func (k *Keeper) end() {
+	k.ended = k.credentials.SignedIn
+	k.set(SignedOut, Credentials{}, "")
 }
 
 // set needs the lock.

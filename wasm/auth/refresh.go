@@ -119,7 +119,7 @@ func (k *Keeper) refreshOnce(old Credentials) error {
 
 // succeed does nothing if the person signed out, or in anew, during the refresh.
 func (k *Keeper) succeed(old, next Credentials) {
-	next.Obtained = max(next.Obtained, old.Obtained+1)
+	next.SignedIn, next.Obtained = old.SignedIn, max(next.Obtained, old.Obtained+1)
 	k.mu.Lock()
 	current := k.credentials == old
 	if current {
