@@ -3,8 +3,10 @@ package exec
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 	"strconv"
 	"sync"
@@ -14,7 +16,13 @@ import (
 )
 
 // bestShell prefers bash. Without a UTF-8 locale, shells garble what is not ASCII.
-const bestShell = `export TERM=xterm-256color LANG="${LANG:-C.UTF-8}"; command -v bash >/dev/null 2>&1 && exec bash; exec sh`
+const bestShell = `export BERTH_TERMINAL="$1" TERM=xterm-256color LANG="${LANG:-C.UTF-8}"; command -v bash >/dev/null 2>&1 && exec bash; exec sh`
+
+// hangUp signals the shell with a given mark. Its children carry the mark too,
+// but only a process that was started from outside has no parent.
+const hangUp = `for p in /proc/[0-9]*; do
+	grep -qs '^PPid:[[:space:]]*0$' "$p/status" && grep -qs "BERTH_TERMINAL=$1" "$p/environ" && kill -HUP "${p#/proc/}"
+done; true`
 
 // Terminal is a person's connection to a process. Type, Resize and Ping never
 // block, so event handlers may call them, and they take effect in order.
@@ -22,6 +30,8 @@ type Terminal struct {
 	// Stdin and TTY say whether the process takes input, and has a terminal.
 	Stdin, TTY bool
 
+	target Target
+	mark   string // in the environment of a shell that this terminal started
 	stream stream
 	ready  chan struct{}
 	mu     sync.Mutex
@@ -30,7 +40,12 @@ type Terminal struct {
 
 // Shell starts the image's best shell. If it has none, Wait returns ErrNoProgram.
 func (t Target) Shell(ctx context.Context) (*Terminal, error) {
-	return t.terminal(ctx, "exec", url.Values{"command": {"sh", "-c", bestShell}}, true, true)
+	mark := rand.Text()
+	terminal, err := t.terminal(ctx, "exec", url.Values{"command": {"sh", "-c", bestShell, "sh", mark}}, true, true)
+	if err == nil {
+		terminal.mark = mark
+	}
+	return terminal, err
 }
 
 // Attach joins the main process of the target, which is a container of pod.
@@ -50,7 +65,7 @@ func (t Target) terminal(ctx context.Context, subresource string, query url.Valu
 	if err != nil {
 		return nil, err
 	}
-	return &Terminal{Stdin: stdin, TTY: tty, stream: s, ready: make(chan struct{}, 1)}, nil
+	return &Terminal{Stdin: stdin, TTY: tty, target: t, stream: s, ready: make(chan struct{}, 1)}, nil
 }
 
 // ErrNotRunning says that a container has not started, or has ended.
@@ -140,4 +155,13 @@ func (t *Terminal) pump(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// HangUp ends the shell as closing a terminal's window does, since a runtime
+// leaves it running when only the connection ends. It spares an attached process.
+func (t *Terminal) HangUp(ctx context.Context) error {
+	if t.mark == "" {
+		return nil
+	}
+	return t.target.Run(ctx, []string{"sh", "-c", hangUp, "sh", t.mark}, nil, io.Discard)
 }

@@ -94,7 +94,7 @@ func (w *follower) step(ctx context.Context, c pods.Container) (settled bool, er
 			}
 		}
 		if w.instance != "" {
-			w.notice("The container restarted.")
+			w.notice(c.Since, "The container restarted.")
 			w.restarted, w.decoder = true, decoder{}
 		}
 		w.instance, w.drained = current, false
@@ -107,7 +107,8 @@ func (w *follower) step(ctx context.Context, c pods.Container) (settled bool, er
 			return false, err
 		}
 		w.drained = true
-		w.notice(fmt.Sprintf("The container ended: %s.", c.LastExit()))
+		end, _ := c.LastEnd()
+		w.notice(end.Get("finishedAt").Time(), fmt.Sprintf("The container ended: %s.", c.LastExit()))
 	}
 	if waiting {
 		w.set(State{Waiting, fmt.Sprintf("The container is not running: %s.", c.State)})
@@ -223,7 +224,14 @@ func (w *follower) take(batch []*Line, r record) []*Line {
 	return append(batch, line)
 }
 
-func (w *follower) notice(text string) { w.add(w.withNotice(nil, text)) }
+// notice adds a remark about what happened at a moment, which may be unknown.
+func (w *follower) notice(at time.Time, text string) {
+	batch := w.withNotice(nil, text)
+	if len(batch) > 0 && at.Unix() > 0 {
+		batch[0].Time = max(batch[0].Time, at.UnixNano())
+	}
+	w.add(batch)
+}
 
 // withNotice leaves out a notice that each new attempt would repeat.
 func (w *follower) withNotice(batch []*Line, text string) []*Line {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -113,11 +114,24 @@ func (t *tab) run(ctx context.Context, request Request, update func(func())) err
 	}
 	update(func() {
 		t.terminal, t.progress = terminal, ""
+		t.scope.Defer(func() { t.abandon(terminal) })
 		t.screen.Call("begin", terminal.TTY)
 		terminal.Type(t.early)
 		t.greet(terminal)
 	})
 	return terminal.Wait(ctx, func(data []byte) { t.screen.Call("write", browser.Bytes(data)) })
+}
+
+// abandon ends a shell that may still run, when its tab closes or connects anew.
+func (t *tab) abandon(terminal *exec.Terminal) {
+	if t.ended && !errors.Is(t.outcome, exec.ErrDisconnected) {
+		return
+	}
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+		defer cancel()
+		_ = terminal.HangUp(ctx) // The pod may be gone, and the person has moved on.
+	}()
 }
 
 // greet says what is not plain to see about this kind of terminal.
