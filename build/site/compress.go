@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -22,12 +23,20 @@ import (
 // keepCompressed is how long an unused result stays in the cache.
 const keepCompressed = 3 * 24 * time.Hour
 
-var encoders = map[string]func(io.Writer) io.WriteCloser{
-	// Quality 11 saves a tenth more, and takes minutes.
-	".br": func(w io.Writer) io.WriteCloser {
-		return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: 9, LGWin: 24})
-	},
-	".gz": func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+// encoders returns the writer for each encoding of an asset, by file suffix.
+func encoders(name string) map[string]func(io.Writer) io.WriteCloser {
+	// Brotli's best saves an eighth more and takes ten times as long, which only the
+	// page is worth: every visit waits for it.
+	quality := 9
+	if strings.HasPrefix(path.Base(name), "app-") {
+		quality = brotli.BestCompression
+	}
+	return map[string]func(io.Writer) io.WriteCloser{
+		".br": func(w io.Writer) io.WriteCloser {
+			return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: quality, LGWin: 24})
+		},
+		".gz": func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+	}
 }
 
 // compress adds each asset in each encoding. Results are cached by name, which holds the content's hash.
@@ -40,7 +49,7 @@ func (b *bundle) compress(ctx context.Context) error {
 	group, _ := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU())
 	for name, data := range maps.Clone(b.files) {
-		for suffix, encoder := range encoders {
+		for suffix, encoder := range encoders(name) {
 			group.Go(func() error {
 				packed, err := cached(filepath.Join(cache, path.Base(name)+suffix), data, encoder)
 				mu.Lock()

@@ -20,10 +20,8 @@ func InstallPackages(ctx context.Context, root string) error {
 	}
 	dir := filepath.Join(toolchain.CacheDir(), "npm", digest(lock))
 	modules := filepath.Join(dir, "node_modules")
-	if _, err := os.Stat(modules); err != nil {
-		if err := install(ctx, web, dir); err != nil {
-			return fmt.Errorf("installing the npm packages: %w", err)
-		}
+	if err := makeOnce(dir, func(partial string) error { return install(ctx, web, partial) }); err != nil {
+		return fmt.Errorf("installing the npm packages: %w", err)
 	}
 	link := filepath.Join(web, "node_modules")
 	if target, _ := os.Readlink(link); target == modules {
@@ -35,24 +33,9 @@ func InstallPackages(ctx context.Context, root string) error {
 	return os.Symlink(modules, link)
 }
 
-// install works in a scratch folder, so that dir is whole or absent.
 func install(ctx context.Context, web, dir string) error {
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+	if err := copyFiles(web, dir, "package.json", "package-lock.json"); err != nil {
 		return err
-	}
-	scratch, err := os.MkdirTemp(filepath.Dir(dir), "partial-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	for _, name := range []string{"package.json", "package-lock.json"} {
-		data, err := os.ReadFile(filepath.Join(web, name))
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(scratch, name), data, 0o644); err != nil {
-			return err
-		}
 	}
 	npm, err := toolchain.Program(ctx, "npm")
 	if err != nil {
@@ -62,12 +45,9 @@ func install(ctx context.Context, web, dir string) error {
 	if err != nil {
 		return err
 	}
-	cmd.Dir = scratch
+	cmd.Dir = dir
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
-	}
-	if err := os.Rename(scratch, dir); err != nil && !os.IsExist(err) {
-		return err
 	}
 	return nil
 }

@@ -6,9 +6,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -76,7 +74,7 @@ func (b *bundle) addPrograms(ctx context.Context, root string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	for name, build := range map[string]func(context.Context, string, string) error{"app.wasm": buildPage, "worker.wasm": buildWorker} {
+	for name, build := range map[string]func(context.Context, string, string) error{"app.wasm": page.build, "worker.wasm": buildWorker} {
 		out := filepath.Join(dir, name)
 		if err := build(ctx, root, out); err != nil {
 			return err
@@ -86,15 +84,6 @@ func (b *bundle) addPrograms(ctx context.Context, root string) error {
 			return err
 		}
 		b.add(name, data)
-	}
-	return nil
-}
-
-func buildPage(ctx context.Context, root, out string) error {
-	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, "./web")
-	cmd.Dir, cmd.Env = root, append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("compiling the page: %w\n%s", err, output)
 	}
 	return nil
 }
@@ -127,12 +116,4 @@ func (b *bundle) write(out string, index []byte) error {
 		}
 	}
 	return nil
-}
-
-func writeAtomically(name string, data []byte) error {
-	partial := fmt.Sprintf("%s.%d", name, os.Getpid())
-	if err := os.WriteFile(partial, data, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(partial, name)
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 )
@@ -68,17 +67,8 @@ func Listen(target app.Value, event string, handle func(app.Event)) (stop func()
 
 // Download offers data to the person as a file.
 func Download(filename string, data []byte) {
-	window := app.Window()
-	bytes := window.Get("Uint8Array").New(len(data))
-	app.CopyBytesToJS(bytes, data)
-	blob := window.Get("Blob").New([]any{bytes}, map[string]any{"type": "application/octet-stream"})
-	url := window.Get("URL").Call("createObjectURL", blob)
-	link := Document().Call("createElement", "a")
-	link.Set("href", url)
-	link.Set("download", filename)
-	link.Call("click")
-	// The download starts a little after the click.
-	time.AfterFunc(time.Minute, func() { window.Get("URL").Call("revokeObjectURL", url) })
+	blob := Blob{pending: data}
+	blob.Save(filename)
 }
 
 // ReadFile returns the content of a File, and refuses one over limit bytes unread. It blocks.

@@ -1,0 +1,59 @@
+package tabulate
+
+import (
+	"slices"
+	"testing"
+)
+
+func arrange(cells []string, key func(string) Key, filter string, descending bool) []string {
+	view := View{Rows: len(cells), Filter: filter, Descending: descending, Text: func(row int) string { return cells[row] }}
+	if key != nil {
+		view.Key = func(row int) Key { return key(cells[row]) }
+	}
+	var shown []string
+	for _, row := range new(Sorter).Order(view) {
+		shown = append(shown, cells[row])
+	}
+	return shown
+}
+
+func TestCellsSortByMeaning(t *testing.T) {
+	for name, c := range map[string]struct {
+		key  func(string) Key
+		want []string
+	}{
+		"quantities": {Quantity, []string{"250m", "2", "10", "900Ki", "512Mi", "1Gi", "many", "<none>"}},
+		"durations":  {Duration, []string{"45s", "3m20s", "90m", "2h", "5d2h", "2y", "soon", ""}},
+		"names":      {Text, []string{"API", "db", "web-2", "web-10", "web-10a", "web-99999999999999999999999"}},
+	} {
+		reversed := slices.Clone(c.want)
+		slices.Reverse(reversed)
+		if got := arrange(reversed, c.key, "", false); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestEmptyCellsStayLastWhenDescending(t *testing.T) {
+	if got, want := arrange([]string{"", "1", "2"}, Quantity, "", true), []string{"2", "1", ""}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFilterNeedsEveryWordInAnyCase(t *testing.T) {
+	got := arrange([]string{"web Running", "web Pending", "db Running"}, nil, " running WEB ", false)
+	if want := []string{"web Running"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOnlyChangedRowsAreReadAgain(t *testing.T) {
+	cells, reads := []string{"b", "c", "a"}, 0
+	view := View{Rows: 3, Identity: func(row int) any { return cells[row] }, Key: func(row int) Key { reads++; return Text(cells[row]) }}
+	var sorter Sorter
+	sorter.Order(view)
+	cells[2] = "d"
+	if got := sorter.Order(view); reads != 4 || !slices.Equal(got, []int{0, 1, 2}) {
+		t.Errorf("got %v after %d reads", got, reads)
+	}
+}

@@ -1,0 +1,164 @@
+package resources
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/explorer"
+	"berth/wasm/informer"
+	"berth/wasm/kube"
+	"berth/wasm/tabulate"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+// labelsParameter holds the label selector in the address.
+const labelsParameter = "labels"
+
+// listPage shows the objects of one kind in the server's own columns.
+type listPage struct {
+	app.Compo
+	C    page.Context
+	Kind kube.Kind
+
+	data     informer.Snapshot
+	sheet    explorer.Sheet
+	widths   []int
+	filter   string
+	typed    string // The selector in its field, which Enter applies.
+	applied  string
+	wide     bool
+	selected map[string]bool
+	scope    ui.Scope
+}
+
+func (p *listPage) OnInit() { p.selected = map[string]bool{} }
+
+func (p *listPage) OnMount(ctx app.Context) {
+	p.scope.Close()
+	p.applied = p.C.Query.Get(labelsParameter)
+	p.typed = p.applied
+	p.scope.Tick(ctx, time.Second)
+	p.scope.Follow(ctx, p.C.Informers, query(p.C, p.Kind.Resource, informer.Query{Labels: p.applied, Form: informer.Table}), p.take)
+}
+
+func (p *listPage) OnUpdate(ctx app.Context) {
+	if p.C.Query.Get(labelsParameter) != p.applied {
+		p.OnMount(ctx)
+	}
+}
+
+func (p *listPage) OnDismount() { p.scope.Close() }
+
+// query completes q for a kind in the page's namespace.
+func query(c page.Context, r kube.Resource, q informer.Query) informer.Query {
+	if q.Resource = r; r.Namespaced {
+		q.Namespace = c.Namespace
+	}
+	return q
+}
+
+func (p *listPage) find(data informer.Snapshot, name string) *informer.Item {
+	return data.Find(query(p.C, p.Kind.Resource, informer.Query{}).Namespace, name)
+}
+
+func (p *listPage) take(data informer.Snapshot) {
+	// Widths are set by the first rows and then kept, so that nothing jumps.
+	measure := len(p.data.Items) == 0 || !slices.Equal(data.Columns, p.sheet.Columns)
+	before := p.data
+	p.data, p.sheet.Columns = data, data.Columns
+	maps.DeleteFunc(p.selected, func(name string, _ bool) bool {
+		was, is := p.find(before, name), p.find(data, name)
+		return was == nil || is == nil || was.UID != is.UID
+	})
+	if measure {
+		p.widths = make([]int, len(data.Columns))
+		for i := range p.widths {
+			p.widths[i] = min(max(p.sheet.Length(data.Items, i)*8+48, 88), 480)
+		}
+	}
+}
+
+func (p *listPage) columns() []ui.Column[*informer.Item] {
+	var columns []ui.Column[*informer.Item]
+	for i, c := range p.sheet.Columns {
+		if c.Priority > 0 && !p.wide {
+			continue
+		}
+		column := ui.Column[*informer.Item]{
+			Title: c.Name, Help: c.Description, Width: p.widths[i],
+			Numeric:  c.Type == "integer" || c.Type == "number" || explorer.IsAge(c),
+			Optional: len(columns) > 2,
+			Text:     func(item *informer.Item) string { return p.sheet.Text(item, i) },
+			Sort:     func(item *informer.Item) tabulate.Key { return p.sheet.Key(item, i) },
+		}
+		if c.Format == "name" {
+			column.Width = 0
+		}
+		columns = append(columns, column)
+	}
+	if len(columns) == 0 {
+		columns = append(columns, ui.Column[*informer.Item]{Title: "Name", Text: nameOf})
+	}
+	return columns
+}
+
+func nameOf(item *informer.Item) string { return item.Name }
+
+func (p *listPage) href(item *informer.Item) string { return p.C.ObjectURL(p.Kind.Resource, item.Name) }
+
+func (p *listPage) Render() app.UI {
+	title := explorer.Plural(p.Kind.Resource)
+	create := ui.Button{Label: "Create", Icon: "plus", Kind: ui.Primary, Refusal: explorer.Allows(p.C.Rules, "create", p.Kind, "").Reason,
+		Href: p.C.URL(slug, "new") + "?kind=" + url.QueryEscape(p.Kind.String())}
+	table := ui.Table[*informer.Item]{
+		Label: title, Rows: p.data.Items, Columns: p.columns(), Source: &p.data, Filter: p.filter, Fill: true,
+		Name: nameOf, Href: p.href, Selected: p.selected,
+		Empty: ui.Empty("inbox", "No "+title+" yet", "Start one from a template, or paste a manifest.", ui.Button{
+			Label: "Create " + p.Kind.Kind, Href: create.Href, Refusal: create.Refusal}),
+		Actions: func(item *informer.Item) []ui.Button {
+			return []ui.Button{
+				{Label: "Open YAML", Icon: "file-code", Href: p.href(item) + "?tab=yaml"},
+				deleteButton(p.C, p.Kind, nil, item),
+			}
+		},
+	}
+	if p.applied != "" {
+		table.Empty = ui.Empty("search", "Nothing matches", "None of the "+title+" has the labels "+p.applied+".")
+	}
+	count := ui.When(p.data.Total > 0, func() app.UI { return app.Span().Class("muted").Text(strconv.Itoa(p.data.Total)) })
+	return ui.Page(ui.Header{Trail: trail(p.C), Title: title, Status: count, Actions: []app.UI{create.UI()}}, p.renderTools(), table.UI())
+}
+
+func (p *listPage) renderTools() app.UI {
+	hasWide := slices.ContainsFunc(p.sheet.Columns, func(c informer.Column) bool { return c.Priority > 0 })
+	return ui.Row(
+		ui.Search("Filter", p.filter, func(_ app.Context, filter string) { p.filter = filter }),
+		&ui.Field{Label: "Labels", Compact: true, Type: "search", Placeholder: "Labels, as app=web, then Enter", Value: p.typed,
+			OnChange: func(_ app.Context, selector string) {
+				if p.typed = selector; selector == "" {
+					p.C.SetQuery(labelsParameter, "")
+				}
+			},
+			OnEnter: func(app.Context) { p.C.SetQuery(labelsParameter, strings.TrimSpace(p.typed)) }},
+		ui.When(hasWide, func() app.UI {
+			return ui.Checkbox("All columns", p.wide, func(_ app.Context, wide bool) { p.wide = wide })
+		}),
+		ui.Spacer(),
+		ui.When(len(p.selected) > 0, func() app.UI {
+			var items []*informer.Item
+			for name := range p.selected {
+				items = append(items, p.find(p.data, name))
+			}
+			button := deleteButton(p.C, p.Kind, nil, slices.DeleteFunc(items, func(item *informer.Item) bool { return item == nil })...)
+			button.Label = "Delete " + strconv.Itoa(len(p.selected)) + " selected"
+			return button.UI()
+		}),
+	)
+}

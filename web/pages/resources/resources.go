@@ -1,0 +1,86 @@
+// Package resources is the explorer: every kind that the cluster serves, the list
+// of one kind, and the page of one object.
+package resources
+
+import (
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/wasm/explorer"
+	"berth/wasm/kube"
+	"berth/web/page"
+	"berth/web/ui"
+)
+
+const slug = "resources"
+
+func init() {
+	page.Register(page.Page{Slug: slug, Title: "Resources", Icon: "layers", Order: 50,
+		New: func(c page.Context) app.UI { return &router{C: c} }})
+}
+
+// router follows discovery, so that a kind is there as soon as the cluster serves it.
+type router struct {
+	app.Compo
+	C page.Context
+
+	kinds *kube.Kinds
+	err   error
+	scope ui.Scope
+}
+
+func (r *router) OnInit() { r.kinds = r.C.Discovery.Cached() }
+
+func (r *router) OnMount(ctx app.Context) {
+	show := func(kinds *kube.Kinds, err error) {
+		ctx.Dispatch(func(app.Context) {
+			if kinds != nil || r.kinds == nil {
+				r.kinds, r.err = kinds, err
+			}
+		})
+	}
+	life := r.scope.Context()
+	go func() {
+		if _, known := r.kind(); !known {
+			show(r.C.Discovery.Refresh(life))
+		}
+		r.C.Discovery.Follow(life, show)
+	}()
+}
+
+func (r *router) OnDismount() { r.scope.Close() }
+
+func (r *router) kind() (kube.Kind, bool) {
+	if r.kinds == nil || len(r.C.Path) == 0 {
+		return kube.Kind{}, false
+	}
+	return r.kinds.Find(r.C.Path[0])
+}
+
+func (r *router) Render() app.UI {
+	if len(r.C.Path) == 0 {
+		return &kindsPage{C: r.C, Kinds: r.kinds, Err: r.err}
+	}
+	kind, known := r.kind()
+	header := ui.Header{Trail: trail(r.C), Title: r.C.Path[0]}
+	switch {
+	case r.err != nil:
+		return ui.Page(header, ui.Error("Could not ask the cluster for its kinds", r.err))
+	case r.kinds == nil:
+		return ui.Page(header, ui.Spinner("Loading…"))
+	case !known:
+		return ui.Page(header, ui.Empty("compass", "The cluster serves no such kind", "It will appear here if it is installed.",
+			ui.Button{Label: "See all kinds", Href: r.C.URL(slug)}))
+	case len(r.C.Path) == 1:
+		return ui.Keyed(kind.Version, &listPage{C: r.C, Kind: kind})
+	default:
+		return ui.Keyed(kind.Version, &objectPage{C: r.C, Kind: kind, Kinds: r.kinds, Name: r.C.Path[1]})
+	}
+}
+
+func trail(c page.Context, kinds ...kube.Kind) []ui.Link {
+	links := []ui.Link{{Text: "Resources", Href: c.URL(slug)}}
+	for _, k := range kinds {
+		links = append(links, ui.Link{Text: explorer.Plural(k.Resource), Href: c.URL(slug, k.String())})
+	}
+	return links
+}
