@@ -92,6 +92,8 @@ func explain(data []byte, err error) error {
 	switch r, _ := utf8.DecodeRune(data[at:]); {
 	case r == '/' || r == '#':
 		cause = "JSON has no comments"
+	case r == '`':
+		cause = "remove the Markdown fence around it"
 	case strings.ContainsRune("“”‘’'", r):
 		cause = `use straight double quotes (") instead of ` + string(r)
 	case r >= utf8.RuneSelf:
@@ -200,6 +202,9 @@ func (a Auth) validate() error {
 	}
 	if a.ClientID == "" {
 		return &Error{"auth.clientId", "is missing: give the ID of the console's public client at the provider"}
+	}
+	if strings.TrimSpace(a.ClientID) != a.ClientID {
+		return &Error{"auth.clientId", "begins or ends with a space"}
 	}
 	if !slices.Contains(a.Scopes, "openid") {
 		return &Error{"auth.scopes", `must include "openid", with each scope as an item of its own`}

@@ -28,7 +28,9 @@ func (r *reflector) list(ctx context.Context) error {
 
 	var all Snapshot
 	for pending := r.fetchPage(ctx, ""); ; {
+		answered := r.staleIfLate()
 		p := <-pending
+		answered()
 		if p.err != nil {
 			return p.err
 		}

@@ -109,6 +109,22 @@ func (r *reflector) fail(err error) time.Duration {
 	return max(r.backoff(), min(kube.Status(err).RetryAfter, time.Minute))
 }
 
+// staleIfLate marks live data as stale unless the server answers soon.
+func (r *reflector) staleIfLate() (answered func()) {
+	marked := make(chan struct{})
+	late := time.AfterFunc(r.timing.Grace, func() {
+		defer close(marked)
+		if state, _ := r.store.status(); state == Live {
+			r.store.setState(Stale, errSilent)
+		}
+	})
+	return func() {
+		if !late.Stop() {
+			<-marked
+		}
+	}
+}
+
 func (r *reflector) forget(state State, err error) {
 	r.resourceVersion, r.synced = "", false
 	r.store.replace(Snapshot{State: state, Err: err})

@@ -67,7 +67,6 @@ func (r *reflector) watch(ctx context.Context) error {
 	}
 }
 
-// open starts a watch. While the server is late in answering, the data is stale.
 func (r *reflector) open(ctx context.Context, length time.Duration) (io.ReadCloser, error) {
 	req := r.query.request(true)
 	req.Query.Set("watch", "true")
@@ -75,16 +74,8 @@ func (r *reflector) open(ctx context.Context, length time.Duration) (io.ReadClos
 	req.Query.Set("allowWatchBookmarks", "true")
 	req.Query.Set("timeoutSeconds", strconv.Itoa(int(length/time.Second)))
 
-	marked := make(chan struct{})
-	late := time.AfterFunc(r.timing.Grace, func() {
-		defer close(marked)
-		r.store.setState(Stale, errSilent)
-	})
-	stream, err := r.client.Stream(ctx, req)
-	if !late.Stop() {
-		<-marked
-	}
-	return stream, err
+	defer r.staleIfLate()()
+	return r.client.Stream(ctx, req)
 }
 
 func (r *reflector) apply(frame string) error {

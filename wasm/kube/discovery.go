@@ -71,6 +71,9 @@ func (ks *Kinds) first(match func(Kind) bool) (Kind, bool) {
 // Discovery knows the kinds that the cluster serves. It uses aggregated
 // discovery, so a broken aggregated API costs nothing but its own kinds.
 type Discovery struct {
+	// Idle, if set before Follow is called, pauses it while nobody is looking.
+	Idle func() bool
+
 	client  *Client
 	loading sync.Mutex // One load at a time; guards raw.
 	raw     [2]string
@@ -121,10 +124,12 @@ func (d *Discovery) Follow(ctx context.Context, changed func(*Kinds, error)) {
 		case err != nil && last == nil:
 			changed(nil, err)
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(discoveryInterval):
+		for idle := true; idle; idle = d.Idle != nil && d.Idle() {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(discoveryInterval):
+			}
 		}
 	}
 }
@@ -182,6 +187,10 @@ func (d *Discovery) fetch(ctx context.Context) (raw [2]string, err error) {
 	var errs [2]error
 	var wg sync.WaitGroup
 	for i, path := range []string{"/api", "/apis"} {
+		if i == 0 && d.raw[0] != "" { // The core group gains no kinds while a page is open.
+			raw[0] = d.raw[0]
+			continue
+		}
 		wg.Go(func() {
 			var resp Response
 			resp, errs[i] = d.client.Do(ctx, Request{Path: path, Accept: acceptDiscovery})

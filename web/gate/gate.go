@@ -53,6 +53,7 @@ func (g *Gate) onChange(app.Context) {
 		g.typed = ""
 	}
 	if g.view.Session != nil && before.Session == nil {
+		g.view.Session.Discovery.Idle = hidden
 		reconnectAfterGaps(&g.scope, g.view.Session.Informers)
 	}
 	if g.view.Session == nil {

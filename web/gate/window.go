@@ -32,6 +32,8 @@ func (w window) Load(url string) {
 	app.Window().Get("location").Call("assign", url)
 }
 
+func hidden() bool { return browser.Document().Get("hidden").Bool() }
+
 func setTitle(title string) { browser.Document().Set("title", title) }
 
 // reloadOnLaunch serves a launcher's address pasted into an open tab, which changes only the fragment.
@@ -64,7 +66,7 @@ func reconnectAfterGaps(scope *ui.Scope, hub *informer.Hub) {
 			time.Sleep(heartbeat)
 			slept, last = slept || time.Since(last) > longestGap, time.Now().Round(0)
 			// A hidden tab's timers are throttled, which looks the same, so it waits until it is shown.
-			if slept && !browser.Document().Get("hidden").Bool() {
+			if slept && !hidden() {
 				slept = false
 				hub.Reconnect()
 			}
