@@ -97,8 +97,8 @@ func (c *compiled) describe(e gojsonschema.ResultError) finding {
 		f.message = fmt.Sprintf("Unknown field %q.", name)
 		if f.fix != "" {
 			f.message += fmt.Sprintf(" Did you mean %q?", f.fix)
-		} else if len(f.path) > 0 && slices.Contains(c.fieldsAt(f.path[:len(f.path)-1]), name) {
-			f.message += " It belongs one level further out: check its indentation."
+		} else if c.knownAbove(f.path, name) {
+			f.message += " It belongs further out: check its indentation."
 		}
 		f.path, f.onKey = f.path.With(name), true
 	case "required":
@@ -134,6 +134,16 @@ func (c *compiled) describe(e gojsonschema.ResultError) finding {
 		f.message = "This must fit exactly one of the forms that the schema allows."
 	}
 	return f
+}
+
+// knownAbove reports whether a field fits the next mapping further out, which a list may stand before.
+func (c *compiled) knownAbove(path yamltext.Path, name string) bool {
+	for depth := len(path) - 1; depth >= 0; depth-- {
+		if fields := c.fieldsAt(path[:depth]); fields != nil {
+			return slices.Contains(fields, name)
+		}
+	}
+	return false
 }
 
 func decodeList(items string) []any {

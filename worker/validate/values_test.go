@@ -1,0 +1,59 @@
+package validate
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"berth/internal/yamltext"
+)
+
+func TestValues(t *testing.T) {
+	const schema = `{"$schema": "https://json-schema.org/draft/2020-12/schema", "$id": "https://example.org/chart", "required": ["image"],
+		"properties": {
+			"image": {"type": "object", "additionalProperties": false, "required": ["name"], "properties": {"name": {"type": "string"}, "tag": {"$ref": "#/$defs/text"}}},
+			"size": {"enum": ["small", "large"]}, "replicas2": {}, "id": {"type": "integer"}},
+		"$defs": {"text": {"type": "string"}}}`
+	defaults := ReadDefaults([]byte("image: {name: web}\nreplicas: 1\n"))
+	for _, c := range []struct{ name, text, want, fix string }{
+		{"nothing, over defaults that suffice", "# none\n", "", ""},
+		{"one override", "image:\n  tag: v2\n", "", ""},
+		{"a key that only the schema has", "replicas2: 1\n", "", ""},
+		{"a number for text", "image:\n  tag: 1.10\n", "error line 2: Expected text, but this is a number. Put it in quotes.", `"1.10"`},
+		{"a misspelt value", "size: smal\n", "error line 1: Expected one of: small, large.", "small"},
+		{"a misspelt key", "image:\n  nmae: x\n", `error line 2: Unknown field "nmae". Did you mean "name"?`, "name"},
+		{"a misspelt key that the schema lets pass", "replica: 2\n", `warning line 1: The chart's defaults have no "replica". Did you mean "replicas"?`, "replicas"},
+		{"a null removes a default", "size: large\nimage:\n  name: null\n", `warning line 2: This needs the field "name".`, ""},
+		{"a field that is named like a keyword", "id: x\n", "error line 1: Expected a whole number, but this is text.", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got, fix := "", ""
+			for _, m := range Values(c.text, ReadValuesSchema([]byte(schema)), defaults) {
+				if got += string(m.Severity) + " " + m.Error(); m.Fix != nil {
+					fix = *m.Fix
+				}
+			}
+			if got != c.want || fix != c.fix {
+				t.Errorf("got %q with the fix %q", got, fix)
+			}
+		})
+	}
+}
+
+func TestASchemaThatCannotBeUsedSaysWhy(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a reference was fetched") }))
+	defer server.Close()
+	for schema, want := range map[string]string{
+		`{"properties": {"a": {"$ref": "` + server.URL + `/a.json"}}}`:                  server.URL + "/a.json",
+		`{"$ref": "#/const", "const": {"$ref": "` + server.URL + `/b.json"}}`:           server.URL + "/b.json",
+		`{"$ref": "#/definitions/a", "definitions": {"a": {"allOf": [{"$ref": "#"}]}}}`: "never ends",
+		`{"properties": {"a": {"pattern": "(?=x)"}}}`:                                   "regex",
+		`not JSON`: "not a JSON object",
+	} {
+		markers := Values("a: 1", ReadValuesSchema([]byte(schema)), nil)
+		if len(markers) != 1 || markers[0].Severity != yamltext.Info || !strings.Contains(markers[0].Message, want) {
+			t.Errorf("%s: got %v", schema, markers)
+		}
+	}
+}
