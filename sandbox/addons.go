@@ -32,6 +32,9 @@ func (s *sandbox) startAddOns(ctx context.Context, n node) {
 		s.startParts(ctx,
 			part{control.Node, s.awaitNode, "Pods will not start"},
 			part{control.DNS, s.startDNS, "Pods will not resolve names"})
+		if s.Bare {
+			return
+		}
 		s.background.Go(func() {
 			s.startParts(ctx,
 				part{control.Ingress, s.startIngress, "Ingresses will not answer"},

@@ -63,7 +63,7 @@ type Options struct {
 	Port int
 	// Offline keeps the registry from passing pulls on.
 	Offline bool
-	// NoNode runs the control plane alone, and Bare leaves Berth out of the cluster.
+	// NoNode runs the control plane alone, and Bare leaves out Berth and every add-on but DNS.
 	NoNode, Bare bool
 	// WhileUsed makes a throw-away sandbox, which ends and deletes its state a
 	// minute after the last lock on control.Dir.UsersLock is gone.

@@ -15,6 +15,8 @@ import (
 // service and clash with Docker's.
 type debian struct {
 	name string
+	// with lists packages whose files must lie beside its own, even if the machine has them.
+	with []string
 	// programs maps each name in bin to its path in the package.
 	programs map[string]string
 	// orOnPath is a program to fall back on where there is no apt.
@@ -42,7 +44,7 @@ func (d debian) install(ctx context.Context, dir string) error {
 		_, err := run(exec.CommandContext(ctx, "apt-get", append([]string{"-qq", "-o", "Debug::NoLocking=1", "-o", "Dir::Cache=" + dir}, args...)...))
 		return err
 	}
-	fetch := []string{"install", "--download-only", "--reinstall", "--no-install-recommends", "--yes", d.name}
+	fetch := append([]string{"install", "--download-only", "--reinstall", "--no-install-recommends", "--yes", d.name}, d.with...)
 	if apt(fetch...) != nil {
 		// The machine's package lists are missing or stale, and not ours to update.
 		own := []string{"-o", "Dir::State::Lists=" + lists}
@@ -97,6 +99,9 @@ func expose(root, path, link string) error {
 	script := "#!/bin/sh\nexport LD_LIBRARY_PATH=" + shellQuote(strings.Join(libraries, ":")) + "\n"
 	if extensions := filepath.Join(libraries[0], "xtables"); exists(extensions) {
 		script += "export XTABLES_LIBDIR=" + shellQuote(extensions) + "\n"
+	}
+	if share := filepath.Join(root, "usr", "share"); exists(filepath.Join(share, "fonts")) {
+		script += "export XDG_DATA_HOME=" + shellQuote(share) + "\n" // Fonts are sought there.
 	}
 	return os.WriteFile(link, []byte(script+"exec "+shellQuote(target)+" \"$@\"\n"), 0o755)
 }

@@ -74,7 +74,7 @@ var programs = map[string]program{
 		}}},
 	// A machine's own busybox often lacks applets that pods need, so it comes last.
 	"busybox": {from: debian{name: "busybox", programs: map[string]string{"busybox": "bin/busybox"}, orOnPath: "busybox"}},
-	"chromium": {from: debian{name: "chromium", programs: map[string]string{"chromium": "usr/lib/chromium/chromium"}},
+	"chromium": {from: debian{name: "chromium", with: []string{"chromium-common"}, programs: map[string]string{"chromium": "usr/lib/chromium/chromium"}},
 		onPath: []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
 			"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium"}},
 }

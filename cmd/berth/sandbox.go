@@ -81,7 +81,7 @@ func sandboxUp(options *sandbox.Options) *cobra.Command {
 	flags.BoolVar(&options.Offline, "offline", false, "serve only the sandbox's own images, and pull none from other registries")
 	flags.IntVar(&options.Port, "port", 8080, "port of the console; 0 takes any free one")
 	flags.BoolVar(&options.NoNode, "no-node", false, "run the control plane alone, so that no pod starts")
-	flags.BoolVar(&options.Bare, "bare", false, "for tests: install nothing of Berth in the cluster")
+	flags.BoolVar(&options.Bare, "bare", false, "for tests: install nothing of Berth, and no add-on but DNS")
 	flags.BoolVar(&options.WhileUsed, "while-used", false, "for tests: stop and delete the state once no test uses the sandbox")
 	flags.Lookup("bare").Hidden, flags.Lookup("while-used").Hidden = true, true
 	return up

@@ -65,6 +65,8 @@ func parentsV1(places map[string]string) (parents []string) {
 
 // parentV2 returns the nearest cgroup, from place upwards, that hands the needed
 // controllers to its children. One that holds processes, as place does, cannot.
+// systemd turns a controller on only once a unit asks, so failing that they are
+// turned on at the root, as any container runtime does.
 func parentV2(root, place string) (string, error) {
 	for dir := filepath.Join(root, place); strings.HasPrefix(dir, root); dir = filepath.Dir(dir) {
 		text, _ := os.ReadFile(filepath.Join(dir, "cgroup.subtree_control"))
@@ -73,8 +75,10 @@ func parentV2(root, place string) (string, error) {
 			return dir, nil
 		}
 	}
-	return "", fmt.Errorf("no cgroup hands on the controllers that a node needs; run `echo +%s | sudo tee %s/cgroup.subtree_control`",
-		strings.Join(neededControllers, " +"), root)
+	if err := os.WriteFile(filepath.Join(root, "cgroup.subtree_control"), []byte("+"+strings.Join(neededControllers, " +")), 0); err != nil {
+		return "", fmt.Errorf("turning on the controllers %s, which in a container needs --cgroupns=host: %w", strings.Join(neededControllers, ", "), err)
+	}
+	return root, nil
 }
 
 func cgroupName(root string) string { return fmt.Sprintf("berth-%.6x", sha256.Sum256([]byte(root))) }

@@ -13,10 +13,11 @@ func TestCgroupV2ParentIsTheNearestThatHandsOnEveryController(t *testing.T) {
 		name, place string
 		handed      map[string]string
 		want        string
+		turnsOn     bool
 	}{
-		{"a login under systemd", session, map[string]string{"": all, "user.slice": "memory pids\n"}, "."},
-		{"a delegated slice", session, map[string]string{"": all, "user.slice": all}, "user.slice"},
-		{"a container whose root holds its processes", "/", map[string]string{"": "\n"}, ""},
+		{"a login under systemd", session, map[string]string{"": all, "user.slice": "memory pids\n"}, ".", false},
+		{"a delegated slice", session, map[string]string{"": all, "user.slice": all}, "user.slice", false},
+		{"a machine where no unit asked for cpuset", session, map[string]string{"": "memory pids\n"}, ".", true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			root := t.TempDir()
@@ -29,12 +30,11 @@ func TestCgroupV2ParentIsTheNearestThatHandsOnEveryController(t *testing.T) {
 				}
 			}
 			got, err := parentV2(root, c.place)
-			if c.want == "" {
-				if err == nil || !strings.Contains(err.Error(), "sudo tee") {
-					t.Errorf("got %q, %v; want advice", got, err)
-				}
-			} else if got != filepath.Join(root, c.want) {
+			if got != filepath.Join(root, c.want) {
 				t.Errorf("got %q, %v; want %s", got, err, c.want)
+			}
+			if atRoot, _ := os.ReadFile(filepath.Join(root, "cgroup.subtree_control")); strings.Contains(string(atRoot), "+cpuset") != c.turnsOn {
+				t.Errorf("the root was left with %q", atRoot)
 			}
 		})
 	}
