@@ -1,0 +1,34 @@
+{{- define "berth.labels" -}}
+app.kubernetes.io/part-of: berth
+app.kubernetes.io/version: {{ quote .Chart.AppVersion }}
+{{- end }}
+
+{{/* The profiles, each with its whole quota as text, in JSON. */}}
+{{- define "berth.profiles" -}}
+{{- $profiles := list }}
+{{- range .Values.profiles }}
+{{- $quota := dict }}
+{{- range $layer := list $.Values.quota (.quota | default dict) }}
+{{- range $name, $amount := $layer }}
+{{- $_ := set $quota $name (toJson $amount | trimAll "\"") }}
+{{- end }}
+{{- end }}
+{{- $profiles = append $profiles (dict "name" .name "groups" (.groups | default list) "quota" $quota) }}
+{{- end }}
+{{- toJson $profiles }}
+{{- end }}
+
+{{/* What PodSecurity restricted asks of a container, and a little more. */}}
+{{- define "berth.securityContext" -}}
+runAsNonRoot: true
+runAsUser: 65532
+runAsGroup: 65532
+allowPrivilegeEscalation: false
+readOnlyRootFilesystem: true
+capabilities: {drop: [ALL]}
+seccompProfile: {type: RuntimeDefault}
+{{- end }}
+
+{{- define "berth.provisionerImage" -}}
+{{ required "provisioner.image must name the image of berth-provisioner in your registry" .Values.provisioner.image | quote }}
+{{- end }}

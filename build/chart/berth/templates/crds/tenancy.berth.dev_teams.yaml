@@ -1,0 +1,244 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+    helm.sh/resource-policy: keep
+  name: teams.tenancy.berth.dev
+spec:
+  group: tenancy.berth.dev
+  names:
+    categories:
+    - berth
+    kind: Team
+    listKind: TeamList
+    plural: teams
+    singular: team
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.profile
+      name: Profile
+      type: string
+    - jsonPath: .spec.state
+      name: State
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.domains
+      name: Domains
+      priority: 1
+      type: string
+    - jsonPath: .spec.expires
+      name: Expires
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Team is a tenant that several people share, such as a lab or a course, with
+          the namespace t-NAME. Only administrators create and change Teams.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: TeamSpec says who is in a Team and what it gets.
+            properties:
+              displayName:
+                description: The name that the console shows.
+                maxLength: 100
+                type: string
+              domains:
+                description: Domains beside the Team's own.
+                items:
+                  description: Domain is a host name for Ingresses. With a leading
+                    "*." it stands for every name below it.
+                  maxLength: 253
+                  pattern: ^(\*\.)?([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?\.)+[a-z]([-a-z0-9]{0,61}[a-z0-9])?$
+                  type: string
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: set
+              expires:
+                description: From this time on, the Team is suspended.
+                format: date-time
+                type: string
+              members:
+                description: The people and groups who may use the namespace.
+                items:
+                  description: Member gives a person or a group a role in a Team.
+                  properties:
+                    kind:
+                      description: User or Group.
+                      enum:
+                      - User
+                      - Group
+                      type: string
+                    name:
+                      description: 'The name as Kubernetes sees it, with its prefix:
+                        oidc:alice, oidc:physics.'
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: '[R6] members are people or their groups, not system:
+                          names'
+                        rule: '!self.startsWith(''system:'')'
+                    role:
+                      description: admin, editor or viewer.
+                      enum:
+                      - admin
+                      - editor
+                      - viewer
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - role
+                  type: object
+                maxItems: 1000
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              profile:
+                description: The profile whose quota the Team starts from. The default
+                  is the platform's last, and smallest.
+                maxLength: 63
+                type: string
+              quota:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: Entries that replace or extend the profile's quota.
+                type: object
+              state:
+                default: Active
+                description: |-
+                  Active; Suspended, which keeps the data but takes all rights and pods; or
+                  Purged, which deletes the namespace.
+                enum:
+                - Active
+                - Suspended
+                - Purged
+                type: string
+            type: object
+          status:
+            description: TenantStatus is the status that Users and Teams share.
+            properties:
+              conditions:
+                description: Ready, and the warnings OverQuota, DomainProblem and
+                  LeaseExpiring.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              domains:
+                description: The domains that the tenant's Ingresses may use.
+                items:
+                  type: string
+                type: array
+              namespace:
+                description: The tenant's namespace, while it has one.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes.
+                format: int64
+                type: integer
+              profile:
+                description: The profile in force.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: a name has at most 40 lower-case letters, digits and inner hyphens,
+            and does not start with xn--
+          rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?$')
+            && !self.metadata.name.startsWith('xn--')
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,264 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+    helm.sh/resource-policy: keep
+  name: users.tenancy.berth.dev
+spec:
+  group: tenancy.berth.dev
+  names:
+    categories:
+    - berth
+    kind: User
+    listKind: UserList
+    plural: users
+    singular: user
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.subject
+      name: Subject
+      type: string
+    - jsonPath: .status.profile
+      name: Profile
+      type: string
+    - jsonPath: .spec.state
+      name: State
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.domains
+      name: Domains
+      priority: 1
+      type: string
+    - jsonPath: .status.lastSeen
+      name: Last seen
+      type: date
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          User is one person's tenant, with the namespace u-NAME. People create their
+          own; administrators may create or change anyone's.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: |-
+              UserSpec says who a person is and what they get. The person may write subject,
+              profile and signIn; the other fields are for administrators.
+            properties:
+              domains:
+                description: Domains beside the person's own.
+                items:
+                  description: Domain is a host name for Ingresses. With a leading
+                    "*." it stands for every name below it.
+                  maxLength: 253
+                  pattern: ^(\*\.)?([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?\.)+[a-z]([-a-z0-9]{0,61}[a-z0-9])?$
+                  type: string
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: set
+              leaseExempt:
+                description: Keeps the person active however long they stay away.
+                type: boolean
+              profile:
+                description: The best profile that the person's groups justify. The
+                  console sets it at each sign-in.
+                maxLength: 63
+                minLength: 1
+                type: string
+              profileOverride:
+                description: A profile that holds whatever the person's groups are.
+                maxLength: 63
+                type: string
+              quota:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: Entries that replace or extend the profile's quota.
+                type: object
+              signIn:
+                description: Any text. A new value tells the provisioner that the
+                  person has just signed in.
+                maxLength: 64
+                type: string
+              state:
+                default: Active
+                description: |-
+                  Active; Suspended, which keeps the data but takes all rights and pods; or
+                  Purged, which deletes the namespace.
+                enum:
+                - Active
+                - Suspended
+                - Purged
+                type: string
+              subject:
+                description: The exact Kubernetes username, such as oidc:alice. It
+                  cannot be changed.
+                maxLength: 512
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: the subject cannot be changed; create another User
+                  rule: self == oldSelf
+                - message: '[U4] the subject must be a person, not a system: account'
+                  rule: '!self.startsWith(''system:'')'
+            required:
+            - profile
+            - subject
+            type: object
+          status:
+            description: UserStatus is what the provisioner has made of a User.
+            properties:
+              conditions:
+                description: Ready, and the warnings OverQuota, DomainProblem and
+                  LeaseExpiring.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              domains:
+                description: The domains that the tenant's Ingresses may use.
+                items:
+                  type: string
+                type: array
+              lastSeen:
+                description: When the provisioner saw it.
+                format: date-time
+                type: string
+              namespace:
+                description: The tenant's namespace, while it has one.
+                type: string
+              observedGeneration:
+                description: The generation that this status describes.
+                format: int64
+                type: integer
+              profile:
+                description: The profile in force.
+                type: string
+              signIn:
+                description: The last spec.signIn that the provisioner saw.
+                type: string
+              suspendAt:
+                description: When the person is suspended unless they sign in again.
+                  Absent without a lease.
+                format: date-time
+                type: string
+              teams:
+                description: The Teams that name this person. Those that name only
+                  one of their groups are not listed.
+                items:
+                  description: Membership is a person's place in a Team.
+                  properties:
+                    name:
+                      type: string
+                    namespace:
+                      type: string
+                    role:
+                      description: Role is a set of rights in a tenant's namespace.
+                      enum:
+                      - admin
+                      - editor
+                      - viewer
+                      type: string
+                  required:
+                  - name
+                  - namespace
+                  - role
+                  type: object
+                type: array
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: '[U2] a name has at most 40 lower-case letters, digits and inner
+            hyphens, and does not start with xn--'
+          rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?$')
+            && !self.metadata.name.startsWith('xn--')
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,74 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: berth-provisioner
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "berth.labels" . | nindent 4 }}
+---
+# No Secrets, escalate, impersonation or policy writes. The policy berth-provisioner confines the rest to tenants.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-provisioner
+  labels: {{- include "berth.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [tenancy.berth.dev], resources: [users, teams], verbs: [get, list, watch, patch]}
+  - {apiGroups: [tenancy.berth.dev], resources: [users/status, teams/status], verbs: [update]}
+  - {apiGroups: [""], resources: [namespaces, limitranges, resourcequotas], verbs: [get, list, watch, create, update, delete]}
+  - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, list, watch, create, update, delete]}
+  - {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [list, watch]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, clusterroles, clusterrolebindings], verbs: [get, list, watch, create, update, delete]}
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [berth-tenant-admin, berth-tenant-editor, berth-tenant-viewer, berth-custodian]
+    verbs: [bind]
+  - {apiGroups: [admissionregistration.k8s.io], resources: [validatingadmissionpolicies, validatingadmissionpolicybindings], verbs: [list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: berth-provisioner
+  labels: {{- include "berth.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: berth-provisioner}
+subjects:
+  - {kind: ServiceAccount, name: berth-provisioner, namespace: {{ .Release.Namespace }}}
+---
+# The provisioner binds this to itself in a namespace for as long as that is suspended.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-custodian
+  labels: {{- include "berth.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [""], resources: [pods], verbs: [list, deletecollection]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, clusterroles], verbs: [bind]}
+{{- /* Events about cluster-scoped objects, and the API server's addresses, are in default. */}}
+{{- range $namespace := list .Release.Namespace "default" | uniq }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: berth-provisioner
+  namespace: {{ $namespace }}
+  labels: {{- include "berth.labels" $ | nindent 4 }}
+rules:
+  - {apiGroups: ["", events.k8s.io], resources: [events], verbs: [create, patch]}
+  {{- if eq $namespace "default" }}
+  - {apiGroups: [discovery.k8s.io], resources: [endpointslices], resourceNames: [kubernetes], verbs: [list, watch]}
+  {{- end }}
+  {{- if eq $namespace $.Release.Namespace }}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [berth-provisioner], verbs: [get, list, watch]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [berth-provisioner], verbs: [get, update]}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: berth-provisioner
+  namespace: {{ $namespace }}
+  labels: {{- include "berth.labels" $ | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: berth-provisioner}
+subjects:
+  - {kind: ServiceAccount, name: berth-provisioner, namespace: {{ $.Release.Namespace }}}
+{{- end }}

@@ -1,0 +1,66 @@
+{{- $g := .Values.guards }}
+{{- $granted := "variables.domains.exists(d, host == d || d.startsWith('*.') && host.endsWith(d.substring(1)))" }}
+{{- $yours := "'Your domains: ' + (size(variables.domains) > 0 ? variables.domains.join(', ') : 'none') + '.'" }}
+resources:
+  - {apiGroups: [networking.k8s.io], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [ingresses]}
+when: >-
+  {{ include "policies.isChanged" . }}
+variables:
+  - name: domains
+    expression: >-
+      {{ include "policies.namespaceList" "domains" }}
+  - {name: rules, expression: "object.spec.?rules.orValue([])"}
+  - {name: hosts, expression: "variables.rules.filter(r, has(r.host)).map(r, r.host)"}
+  - {name: tls, expression: "object.spec.?tls.orValue([])"}
+  - name: patterns
+    expression: >-
+      {{ toJson $g.ingressAnnotations }}
+  - name: refusedAnnotations
+    expression: >-
+      object.metadata.?annotations.orValue({}).filter(k, !(
+      k.startsWith('meta.helm.sh/') || k.startsWith('helm.sh/') ||
+      k in ['kubectl.kubernetes.io/last-applied-configuration', 'kubernetes.io/ingress.class'] ||
+      k in variables.patterns && object.metadata.annotations[k].matches('^(?:' + variables.patterns[k] + ')$') ||
+      oldObject != null && oldObject.metadata.?annotations[?k] == object.metadata.?annotations[?k]))
+rules:
+  - id: I5
+    allow: "!has(object.spec.defaultBackend)"
+    message: Remove defaultBackend, which would catch other people's traffic. Use a rule with your host and the path /.
+  - id: I2
+    allow: variables.rules.all(r, has(r.host))
+    message: Every rule needs a host.
+    detail: {{ quote $yours }}
+  - id: I3
+    allow: variables.hosts.all(host, !host.startsWith('*') || {{ $granted }})
+    message: This wildcard is not granted to you. Name each host.
+    detail: {{ quote $yours }}
+  - id: I1
+    allow: variables.hosts.all(host, {{ $granted }})
+    message: The host is not one of your domains. Use one of them, or ask an administrator for another.
+    detail: {{ quote $yours }}
+  - id: I7
+    allow: variables.tls.all(t, has(t.hosts))
+    message: Every tls entry must list its hosts.
+  - id: I6
+    allow: variables.tls.all(t, t.?hosts.orValue([]).all(host, {{ $granted }}))
+    message: A host under tls is not one of your domains.
+    detail: {{ quote $yours }}
+  - id: I9
+    allow: >-
+      [object.spec.?ingressClassName, object.metadata.?annotations[?'kubernetes.io/ingress.class']].all(class,
+      !class.hasValue() || class.value() in {{ toJson $g.ingressClasses }})
+    message: >-
+      This ingress class is not allowed; {{ include "policies.oneOf" $g.ingressClasses }}.
+  - id: I11
+    allow: variables.refusedAnnotations.all(k, !k.contains('cert-manager.io/') && !k.startsWith('external-dns.'))
+    message: This certificate issuer or DNS setting is not on the platform's list. Remove it, or ask an administrator.
+    detail: "'Refused: ' + variables.refusedAnnotations.join(', ') + '.'"
+  - id: I10
+    allow: size(variables.refusedAnnotations) == 0
+    message: An annotation, or its value, is not on the platform's list. Remove it, or ask an administrator.
+    detail: "'Refused: ' + variables.refusedAnnotations.join(', ') + '.'"
+  - id: I12
+    allow: >-
+      variables.rules.all(r, !has(r.http) || r.http.paths.all(p,
+      !has(p.backend.resource) && p.?path.orValue('').matches('^[-A-Za-z0-9/._~%*+?()|$^@:=,]*$')))
+    message: A path may not hold quotes, braces, semicolons, backslashes or white space, and its backend must be a Service.

@@ -1,0 +1,41 @@
+{{/*
+The tenant roles. They are our own because the built-in admin role holds
+DaemonSets, proxies and impersonation, and grows with every operator installed.
+*/}}
+{{- define "policies.roles" -}}
+{{- $rules := .Subcharts.policies.Files.Get "roles.yaml" | fromYaml }}
+{{- $held := list }}
+{{- range $role := list "viewer" "editor" "admin" }}
+{{- $held = concat $held (get $rules $role) (get $.Values.extraRules $role | default list) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-tenant-{{ $role }}
+  {{- include "policies.kept" $ | nindent 2 }}
+rules: {{- toYaml $held | nindent 2 }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-classes
+  {{- include "policies.kept" . | nindent 2 }}
+rules: {{- toYaml $rules.classes | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: berth-classes
+  {{- include "policies.kept" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: berth-classes}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: berth-administrator
+  {{- include "policies.kept" . | nindent 2 }}
+rules: {{- toYaml $rules.administrator | nindent 2 }}
+{{- end }}

@@ -1,0 +1,26 @@
+// Package api holds the kinds of tenancy.berth.dev/v1alpha1. A [User] is one
+// person's tenant and a [Team] is a shared one. Both are cluster-scoped, and
+// each owns a namespace with everything in it: deleting one deletes its data.
+//
+// +kubebuilder:object:generate=true
+// +groupName=tenancy.berth.dev
+// +versionName=v1alpha1
+package api
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+//go:generate go tool controller-gen object crd paths=. output:crd:dir=../../build/chart/berth/templates/crds
+
+// GroupVersion is the API group and version of User and Team.
+var GroupVersion = schema.GroupVersion{Group: "tenancy.berth.dev", Version: "v1alpha1"}
+
+// AddToScheme registers User and Team.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion, &User{}, &UserList{}, &Team{}, &TeamList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

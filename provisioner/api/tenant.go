@@ -1,0 +1,102 @@
+package api
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// A tenant's namespace is its name behind one of these prefixes.
+const (
+	UserPrefix = "u-"
+	TeamPrefix = "t-"
+)
+
+// Keys that the provisioner writes. Tenants cannot write any key of this group.
+const (
+	// TenantLabel marks every managed object with its tenant's namespace.
+	TenantLabel = "tenancy.berth.dev/tenant"
+	// StateLabel holds a namespace's State. Unless it is Active, tenants cannot write there.
+	StateLabel = "tenancy.berth.dev/state"
+	// DomainsAnnotation lists a namespace's domains, separated by commas.
+	DomainsAnnotation = "tenancy.berth.dev/domains"
+	// ResourcesAnnotation lists the extended resources, such as GPUs, in a namespace's quota.
+	ResourcesAnnotation = "tenancy.berth.dev/resources"
+	// SubjectsAnnotation keeps a RoleBinding's subjects, as JSON, during a suspension.
+	SubjectsAnnotation = "tenancy.berth.dev/suspended-subjects"
+	// Finalizer keeps a tenant's name taken until its namespace is gone.
+	Finalizer = "tenancy.berth.dev/namespace"
+)
+
+// State is what an administrator wants of a tenant. Every change can be undone,
+// though purged data does not come back.
+// +kubebuilder:validation:Enum=Active;Suspended;Purged
+type State string
+
+const (
+	// Active tenants have their namespace and their rights.
+	Active State = "Active"
+	// Suspended tenants keep their data, but have no rights and no pods.
+	Suspended State = "Suspended"
+	// Purged tenants have no namespace. Their record stays, so signing in grants nothing.
+	Purged State = "Purged"
+)
+
+// Domain is a host name for Ingresses. With a leading "*." it stands for every name below it.
+// +kubebuilder:validation:MaxLength=253
+// +kubebuilder:validation:Pattern=`^(\*\.)?([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?\.)+[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`
+type Domain string
+
+// Condition types. All but Ready are warnings, present only while they are true.
+const (
+	// ConditionReady is true when the namespace is guarded and its members have their rights.
+	ConditionReady = "Ready"
+	// ConditionOverQuota says that the quota was lowered below what is in use.
+	ConditionOverQuota = "OverQuota"
+	// ConditionDomainProblem says that a domain is withheld, or that an Ingress uses a withdrawn one.
+	ConditionDomainProblem = "DomainProblem"
+	// ConditionLeaseExpiring says that a User will be suspended unless they sign in.
+	ConditionLeaseExpiring = "LeaseExpiring"
+)
+
+// Reasons of the Ready condition. Only ReasonProvisioned comes with the status True.
+const (
+	ReasonProvisioned          = "Provisioned"
+	ReasonProvisioning         = "Provisioning"
+	ReasonNamespaceTerminating = "NamespaceTerminating"
+	ReasonNamespaceConflict    = "NamespaceConflict"
+	ReasonUnknownProfile       = "UnknownProfile"
+	ReasonDuplicateSubject     = "DuplicateSubject"
+	ReasonGuardsMissing        = "GuardsMissing"
+	ReasonSuspended            = "Suspended"
+	ReasonPurged               = "Purged"
+	ReasonLeaseExpired         = "LeaseExpired"
+	ReasonExpired              = "Expired"
+	ReasonDeleting             = "Deleting"
+	ReasonFailed               = "Failed"
+)
+
+// Reasons of the warning conditions.
+const (
+	ReasonQuotaLowered    = "QuotaLowered"
+	ReasonDomainTaken     = "DomainTaken"
+	ReasonDomainWithdrawn = "DomainWithdrawn"
+	ReasonNotSeen         = "NotSeen"
+)
+
+// TenantStatus is the status that Users and Teams share.
+type TenantStatus struct {
+	// The generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// The tenant's namespace, while it has one.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
+	// The profile in force.
+	// +optional
+	Profile string `json:"profile,omitempty"`
+	// The domains that the tenant's Ingresses may use.
+	// +optional
+	Domains []string `json:"domains,omitempty"`
+	// Ready, and the warnings OverQuota, DomainProblem and LeaseExpiring.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}

@@ -1,0 +1,139 @@
+package tenant
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"berth/provisioner/api"
+)
+
+// ledger knows which namespace holds which domain. Namespaces are the record,
+// but their cache lags, and two tenants may ask for one domain at the same moment.
+type ledger struct {
+	mu   sync.Mutex
+	held map[string][]string // By namespace. Nil until first read from the cluster.
+}
+
+// claimDomains returns those of a tenant's domains that nobody else holds or
+// uses, and sets the warning about the rest.
+func (r *reconciler) claimDomains(ctx context.Context, t *tenant) ([]string, error) {
+	granted, withheld, err := r.domains.claim(ctx, r.client, t.namespace, t.domains)
+	if err != nil {
+		return nil, err
+	}
+	if len(withheld) > 0 {
+		t.lookAgainIn(3 * time.Second)
+		t.warn(api.ConditionDomainProblem, api.ReasonDomainTaken, "Withheld while another namespace holds or uses them: "+strings.Join(withheld, ", ")+".")
+		return granted, nil
+	}
+	// Withdrawing a domain does not check old Ingresses again.
+	var ingresses networkingv1.IngressList
+	if err := r.client.List(ctx, &ingresses, client.InNamespace(t.namespace)); err != nil {
+		return nil, err
+	}
+	var stale []string
+	for _, ingress := range ingresses.Items {
+		for _, rule := range ingress.Spec.Rules {
+			if !slices.ContainsFunc(granted, func(domain string) bool { return covers(domain, rule.Host) }) {
+				stale = append(stale, fmt.Sprintf("%s (%s)", ingress.Name, rule.Host))
+			}
+		}
+	}
+	message := ""
+	if slices.Sort(stale); len(stale) > 0 {
+		message = "Delete these Ingresses, which use a withdrawn domain: " + strings.Join(stale[:min(len(stale), 10)], ", ") + "."
+	}
+	t.warn(api.ConditionDomainProblem, api.ReasonDomainWithdrawn, message)
+	return granted, nil
+}
+
+// claim only adds to what a namespace holds: a domain is free again once set
+// confirms that the namespace has lost it.
+func (l *ledger) claim(ctx context.Context, c client.Reader, namespace string, wanted []string) (granted, withheld []string, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.load(ctx, c); err != nil {
+		return nil, nil, err
+	}
+	for _, domain := range wanted {
+		if !slices.Contains(l.held[namespace], domain) {
+			taken, err := l.isTaken(ctx, c, namespace, domain)
+			if err != nil {
+				return nil, nil, err
+			}
+			if taken {
+				withheld = append(withheld, domain)
+				continue
+			}
+			l.held[namespace] = append(l.held[namespace], domain)
+		}
+		granted = append(granted, domain)
+	}
+	return granted, withheld, nil
+}
+
+func (l *ledger) set(namespace string, domains []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(domains) == 0 {
+		delete(l.held, namespace)
+	} else if l.held != nil {
+		l.held[namespace] = slices.Clone(domains)
+	}
+}
+
+func (l *ledger) load(ctx context.Context, c client.Reader) error {
+	if l.held != nil {
+		return nil
+	}
+	var namespaces corev1.NamespaceList
+	if err := c.List(ctx, &namespaces, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	l.held = map[string][]string{}
+	for _, ns := range namespaces.Items {
+		if list := ns.Annotations[api.DomainsAnnotation]; list != "" {
+			l.held[ns.Name] = strings.Split(list, ",")
+		}
+	}
+	return nil
+}
+
+func (l *ledger) isTaken(ctx context.Context, c client.Reader, namespace, domain string) (bool, error) {
+	overlaps := func(other string) bool { return covers(domain, other) || covers(other, domain) }
+	for holder, domains := range l.held {
+		if holder != namespace && slices.ContainsFunc(domains, overlaps) {
+			return true, nil
+		}
+	}
+	var ingresses networkingv1.IngressList
+	if err := c.List(ctx, &ingresses, client.UnsafeDisableDeepCopy); err != nil {
+		return false, err
+	}
+	for _, ingress := range ingresses.Items {
+		for _, rule := range ingress.Spec.Rules {
+			// The operator's own wildcard, such as a "no such app" page, takes no host from tenants.
+			if ingress.Namespace != namespace && (covers(domain, rule.Host) || isTenantNamespace(ingress.Namespace) && overlaps(rule.Host)) {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
+}
+
+// covers reports whether a grant includes a host. The policy berth-ingresses compares likewise.
+func covers(grant, host string) bool {
+	return grant == host || strings.HasPrefix(grant, "*.") && strings.HasSuffix(host, grant[1:])
+}
+
+func isTenantNamespace(name string) bool {
+	return strings.HasPrefix(name, api.UserPrefix) || strings.HasPrefix(name, api.TeamPrefix)
+}

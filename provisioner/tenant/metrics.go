@@ -1,0 +1,66 @@
+package tenant
+
+import (
+	"context"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"berth/provisioner/api"
+)
+
+var (
+	tenantsMetric  = prometheus.NewDesc("berth_tenants", "Users and Teams, by the reason of their Ready condition.", []string{"kind", "reason"}, nil)
+	guardsMetric   = prometheus.NewDesc("berth_guards_installed", "1 if every admission policy is installed and denies.", nil, nil)
+	settingsMetric = prometheus.NewDesc("berth_settings_valid", "0 if the newest settings were rejected.", nil, nil)
+)
+
+// Describe implements prometheus.Collector.
+func (r *reconciler) Describe(out chan<- *prometheus.Desc) {
+	out <- tenantsMetric
+	out <- guardsMetric
+	out <- settingsMetric
+}
+
+// Collect counts from the cache at each scrape, so the figures cannot drift.
+func (r *reconciler) Collect(out chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	var users api.UserList
+	var teams api.TeamList
+	problem, err := MissingPolicy(ctx, r.client, r.settings.get(ctx).Policies)
+	if err != nil || r.client.List(ctx, &users, client.UnsafeDisableDeepCopy) != nil || r.client.List(ctx, &teams, client.UnsafeDisableDeepCopy) != nil {
+		return // The cache is not running yet.
+	}
+	counts := map[[2]string]float64{}
+	for _, user := range users.Items {
+		counts[[2]string{"User", reason(&user.Status.TenantStatus)}]++
+	}
+	for _, team := range teams.Items {
+		counts[[2]string{"Team", reason(&team.Status)}]++
+	}
+	for labels, count := range counts {
+		out <- prometheus.MustNewConstMetric(tenantsMetric, prometheus.GaugeValue, count, labels[:]...)
+	}
+	out <- flag(guardsMetric, problem == "")
+	out <- flag(settingsMetric, r.settings.valid())
+}
+
+func flag(metric *prometheus.Desc, on bool) prometheus.Metric {
+	value := 0.0
+	if on {
+		value = 1
+	}
+	return prometheus.MustNewConstMetric(metric, prometheus.GaugeValue, value)
+}
+
+func reason(status *api.TenantStatus) string {
+	if ready := meta.FindStatusCondition(status.Conditions, api.ConditionReady); ready != nil {
+		return ready.Reason
+	}
+	return api.ReasonProvisioning
+}
+
+func isReady(status *api.TenantStatus) bool { return reason(status) == api.ReasonProvisioned }

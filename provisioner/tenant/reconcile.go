@@ -1,0 +1,186 @@
+// Package tenant turns Users and Teams into guarded namespaces.
+//
+// Both kinds are first described as a tenant, and one reconciler then acts on
+// that. It keeps no record of its progress: each step compares the cluster with
+// what should be, so it may be killed after any write. Rights come last and go first.
+package tenant
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"berth/provisioner/api"
+	"berth/provisioner/settings"
+)
+
+// tenant is a User or a Team, reduced to what the reconciler needs.
+type tenant struct {
+	object    client.Object
+	status    *api.TenantStatus // Points into object.
+	kind      string
+	namespace string
+	settings  *settings.Settings
+
+	state   api.State
+	why     verdict  // Explains a state other than Active.
+	barred  *verdict // Set if an active tenant must be granted nothing.
+	profile string
+	quota   corev1.ResourceList
+	domains []string
+	// readers may see the User or Team itself; members get rights in the namespace.
+	readers, members []api.Member
+
+	// again asks for another look after this long, for what no event announces.
+	again time.Duration
+}
+
+// verdict becomes the Ready condition.
+type verdict struct{ reason, message string }
+
+func (t *tenant) lookAgainIn(d time.Duration) {
+	if d > 0 && (t.again == 0 || d < t.again) {
+		t.again = d
+	}
+}
+
+// warn sets a warning condition, or removes it if the message is empty.
+func (t *tenant) warn(kind, reason, message string) {
+	if message == "" {
+		meta.RemoveStatusCondition(&t.status.Conditions, kind)
+		return
+	}
+	t.setCondition(kind, metav1.ConditionTrue, verdict{reason, message})
+}
+
+func (t *tenant) setCondition(kind string, status metav1.ConditionStatus, v verdict) {
+	meta.SetStatusCondition(&t.status.Conditions, metav1.Condition{
+		Type: kind, Status: status, Reason: v.reason, Message: v.message, ObservedGeneration: t.object.GetGeneration(),
+	})
+}
+
+type reconciler struct {
+	client   client.Client // Reads from the cache.
+	live     client.Reader
+	events   events.EventRecorder
+	home     string // The provisioner's own namespace.
+	settings *currentSettings
+	guards   *guards
+	domains  *ledger
+}
+
+// reconcile handles one User or Team. describe may also update the object's own part of the status.
+func (r *reconciler) reconcile(ctx context.Context, name string, object client.Object, describe func(*settings.Settings) (*tenant, error)) (reconcile.Result, error) {
+	if err := r.client.Get(ctx, client.ObjectKey{Name: name}, object); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	if object.GetDeletionTimestamp() == nil {
+		if err := r.editFinalizers(ctx, object, controllerutil.AddFinalizer); err != nil {
+			return retry(err)
+		}
+	}
+	before := object.DeepCopyObject()
+	t, err := describe(r.settings.get(ctx))
+	if err != nil {
+		return retry(err)
+	}
+	conditions := statusOf(before).Conditions
+
+	v, err := r.act(ctx, t)
+	switch {
+	case errors.Is(err, errReleased):
+		return reconcile.Result{}, nil
+	case err != nil && !isRefusal(err):
+		// A passing failure says nothing about the tenant.
+		return retry(err)
+	case err != nil:
+		v = verdict{api.ReasonFailed, fmt.Sprintf("The provisioner keeps trying, but an administrator may have to help: %v", err)}
+	}
+	ready := metav1.ConditionFalse
+	if v.reason == api.ReasonProvisioned {
+		ready = metav1.ConditionTrue
+	}
+	t.setCondition(api.ConditionReady, ready, v)
+	t.status.ObservedGeneration = object.GetGeneration()
+	if !equality.Semantic.DeepEqual(before, object) {
+		if err := r.client.Status().Update(ctx, object); err != nil {
+			return retry(err)
+		}
+		r.announce(t, conditions)
+	}
+	if err != nil {
+		return retry(err)
+	}
+	return reconcile.Result{RequeueAfter: t.again}, nil
+}
+
+// act names the tenant's state and takes the one action that belongs to it.
+func (r *reconciler) act(ctx context.Context, t *tenant) (verdict, error) {
+	if t.object.GetDeletionTimestamp() != nil {
+		return r.release(ctx, t)
+	}
+	// This right comes first, so that people can read why they have no other.
+	if err := r.grantReading(ctx, t); err != nil && t.state == api.Active {
+		return verdict{}, err
+	}
+	switch {
+	case t.state == api.Purged:
+		_, err := r.purge(ctx, t)
+		return t.why, err
+	case t.state == api.Suspended:
+		return t.why, r.suspend(ctx, t)
+	case t.barred != nil:
+		return *t.barred, r.withdraw(ctx, t)
+	default:
+		return r.provision(ctx, t)
+	}
+}
+
+func (r *reconciler) editFinalizers(ctx context.Context, object client.Object, edit func(client.Object, string) bool) error {
+	before := object.DeepCopyObject().(client.Object)
+	if !edit(object, api.Finalizer) {
+		return nil
+	}
+	return r.client.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+// announce records an Event for each condition that has a new reason.
+func (r *reconciler) announce(t *tenant, old []metav1.Condition) {
+	for _, c := range t.status.Conditions {
+		if was := meta.FindStatusCondition(old, c.Type); c.Reason == api.ReasonProvisioning || was != nil && was.Reason == c.Reason {
+			continue
+		}
+		kind := corev1.EventTypeWarning
+		if c.Reason == api.ReasonProvisioned || c.Reason == api.ReasonDeleting {
+			kind = corev1.EventTypeNormal
+		}
+		// The API server refuses longer notes.
+		r.events.Eventf(t.object, nil, kind, c.Reason, "Reconcile", "%.1000s", c.Message)
+	}
+}
+
+func statusOf(object any) *api.TenantStatus {
+	if user, ok := object.(*api.User); ok {
+		return &user.Status.TenantStatus
+	}
+	return &object.(*api.Team).Status
+}
+
+// retry backs off after a failure, but only pauses when a cache was merely behind.
+func retry(err error) (reconcile.Result, error) {
+	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) || isLag(err) {
+		return reconcile.Result{RequeueAfter: 100 * time.Millisecond}, nil
+	}
+	return reconcile.Result{}, err
+}

@@ -1,0 +1,195 @@
+package tenant
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"berth/provisioner/api"
+	"berth/provisioner/settings"
+)
+
+// workers bounds the load on the API server when a whole class signs in at once.
+const workers = 8
+
+func ownedKinds() []client.Object {
+	return []client.Object{
+		&corev1.Namespace{}, &corev1.LimitRange{}, &corev1.ResourceQuota{}, &networkingv1.NetworkPolicy{},
+		&rbacv1.RoleBinding{}, &rbacv1.ClusterRole{}, &rbacv1.ClusterRoleBinding{},
+	}
+}
+
+// CacheOptions keep only what the reconciler reads, for a provisioner in the namespace home.
+func CacheOptions(home string) cache.Options {
+	managed, _ := labels.Parse(api.TenantLabel) // A constant.
+	only := func(key client.ObjectKey) cache.ByObject {
+		return cache.ByObject{
+			Namespaces: map[string]cache.Config{key.Namespace: {}},
+			Field:      fields.OneTermEqualSelector("metadata.name", key.Name),
+		}
+	}
+	options := cache.Options{
+		SyncPeriod:       new(30 * time.Minute),
+		DefaultTransform: cache.TransformStripManagedFields(),
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.ConfigMap{}:          only(client.ObjectKey{Namespace: home, Name: settings.ConfigMap}),
+			&discoveryv1.EndpointSlice{}: only(apiServerSlice),
+			&networkingv1.Ingress{}:      {Transform: keepHosts},
+		},
+	}
+	for _, kind := range ownedKinds() {
+		options.ByObject[kind] = cache.ByObject{Label: managed}
+	}
+	return options
+}
+
+// keepHosts stops tenants from filling the provisioner's memory with large Ingresses.
+func keepHosts(object any) (any, error) {
+	ingress, ok := object.(*networkingv1.Ingress)
+	if !ok {
+		return object, nil
+	}
+	slim := &networkingv1.Ingress{ObjectMeta: metav1.ObjectMeta{
+		Namespace: ingress.Namespace, Name: ingress.Name, UID: ingress.UID, ResourceVersion: ingress.ResourceVersion,
+	}}
+	seen := map[string]bool{}
+	for _, rule := range ingress.Spec.Rules {
+		if !seen[rule.Host] {
+			seen[rule.Host] = true
+			slim.Spec.Rules = append(slim.Spec.Rules, networkingv1.IngressRule{Host: rule.Host})
+		}
+	}
+	return slim, nil
+}
+
+// Setup adds the controllers for Users and Teams to a manager made with
+// CacheOptions, and returns their metrics. Bad settings are an error.
+func Setup(ctx context.Context, mgr manager.Manager, home string) (prometheus.Collector, error) {
+	initial, err := settings.Load(ctx, mgr.GetAPIReader(), home)
+	if err != nil {
+		return nil, err
+	}
+	c, events := mgr.GetClient(), mgr.GetEventRecorder(ServiceAccount)
+	r := &reconciler{
+		client: c, live: mgr.GetAPIReader(), events: events, home: home,
+		settings: &currentSettings{cache: c, events: events, namespace: home, good: initial},
+		guards:   &guards{client: c},
+		domains:  &ledger{},
+	}
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &api.User{}, bySubject, usernames); err != nil {
+		return nil, err
+	}
+	if err := mgr.GetFieldIndexer().IndexField(ctx, &api.Team{}, byMember, usernames); err != nil {
+		return nil, err
+	}
+
+	err = r.controller(mgr, &api.User{}, &api.UserList{}, api.UserPrefix).
+		Watches(&api.User{}, r.sharingAPerson(&api.UserList{}, bySubject)).
+		Watches(&api.Team{}, r.sharingAPerson(&api.UserList{}, bySubject)).
+		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+			user := &api.User{}
+			return r.reconcile(ctx, request.Name, user, func(s *settings.Settings) (*tenant, error) { return r.describeUser(ctx, user, s) })
+		}))
+	if err != nil {
+		return nil, err
+	}
+	return r, r.controller(mgr, &api.Team{}, &api.TeamList{}, api.TeamPrefix).
+		Watches(&api.User{}, r.sharingAPerson(&api.TeamList{}, byMember)).
+		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+			team := &api.Team{}
+			return r.reconcile(ctx, request.Name, team, func(s *settings.Settings) (*tenant, error) { return r.describeTeam(ctx, team, s) })
+		}))
+}
+
+// controller watches what Users and Teams have in common.
+func (r *reconciler) controller(mgr manager.Manager, kind client.Object, list client.ObjectList, prefix string) *builder.Builder {
+	b := builder.ControllerManagedBy(mgr).For(kind).WithOptions(controller.Options{
+		MaxConcurrentReconciles: workers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, 30*time.Second),
+	})
+	byNamespace := func(namespace func(client.Object) string) handler.EventHandler {
+		return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []reconcile.Request {
+			if name, ok := strings.CutPrefix(namespace(object), prefix); ok {
+				return []reconcile.Request{{NamespacedName: client.ObjectKey{Name: name}}}
+			}
+			return nil
+		})
+	}
+	// By label, not by owner: the owner reference is among the things that can drift.
+	for _, owned := range ownedKinds() {
+		b = b.Watches(owned, byNamespace(func(o client.Object) string { return o.GetLabels()[api.TenantLabel] }))
+	}
+	b = b.Watches(&networkingv1.Ingress{}, byNamespace(client.Object.GetNamespace))
+
+	everyone := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
+		return r.requests(ctx, list)
+	})
+	for _, shared := range []client.Object{
+		&corev1.ConfigMap{}, &discoveryv1.EndpointSlice{},
+		&admissionv1.ValidatingAdmissionPolicy{}, &admissionv1.ValidatingAdmissionPolicyBinding{},
+	} {
+		b = b.Watches(shared, everyone)
+	}
+	return b
+}
+
+// usernames returns the people whom a User or Team names.
+func usernames(object client.Object) (names []string) {
+	switch o := object.(type) {
+	case *api.User:
+		names = append(names, o.Spec.Subject)
+	case *api.Team:
+		for _, m := range o.Spec.Members {
+			if m.Kind == rbacv1.UserKind {
+				names = append(names, m.Name)
+			}
+		}
+	}
+	return names
+}
+
+// sharingAPerson enqueues the tenants that name anyone whom the changed object names.
+func (r *reconciler) sharingAPerson(list client.ObjectList, index string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) (requests []reconcile.Request) {
+		for _, name := range usernames(object) {
+			requests = append(requests, r.requests(ctx, list, client.MatchingFields{index: name})...)
+		}
+		return requests
+	})
+}
+
+func (r *reconciler) requests(ctx context.Context, kind client.ObjectList, options ...client.ListOption) (requests []reconcile.Request) {
+	list := kind.DeepCopyObject().(client.ObjectList)
+	err := r.client.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...)
+	if err == nil {
+		err = meta.EachListItem(list, func(item runtime.Object) error {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(item.(client.Object))})
+			return nil
+		})
+	}
+	if err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Cannot list the tenants that a change concerns")
+	}
+	return requests
+}
