@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -86,21 +87,30 @@ func (s *sandbox) configureNode(paths map[string]string) error {
 	)
 }
 
-// awaitNode waits for a kubelet of this start: the Node of the last one still says Ready.
+// awaitNode lets programs crash at first: the kubelet exits, to be started
+// again, for as long as containerd is still reading its state.
 func (s *sandbox) awaitNode(ctx context.Context) error {
-	return s.await(ctx, "the node", func(ctx context.Context) error {
-		if err := s.request(ctx, "GET", "/api/v1/nodes/"+nodeName+"/proxy/healthz"); err != nil {
+	for began := time.Now(); ; {
+		err := s.await(ctx, "the node", s.nodeIsReady, "containerd", "kubelet", "kube-proxy")
+		if err == nil || ctx.Err() != nil || time.Since(began) > time.Minute {
 			return err
 		}
-		body, err := requestAs(ctx, s.admin, "GET", "/api/v1/nodes/"+nodeName)
-		if err != nil {
-			return err
-		}
-		if ready := gjson.GetBytes(body, `status.conditions.#(type=="Ready")`); ready.Get("status").Str != "True" {
-			return errors.New(ready.Get("message").Str)
-		}
-		return nil
-	}, "containerd", "kubelet", "kube-proxy")
+	}
+}
+
+// nodeIsReady asks the kubelet too, since the Node of the last start still says Ready.
+func (s *sandbox) nodeIsReady(ctx context.Context) error {
+	if err := s.request(ctx, "GET", "/api/v1/nodes/"+nodeName+"/proxy/healthz"); err != nil {
+		return err
+	}
+	body, err := requestAs(ctx, s.admin, "GET", "/api/v1/nodes/"+nodeName)
+	if err != nil {
+		return err
+	}
+	if ready := gjson.GetBytes(body, `status.conditions.#(type=="Ready")`); ready.Get("status").Str != "True" {
+		return errors.New(ready.Get("message").Str)
+	}
+	return nil
 }
 
 // A part starts in the background, so that it never holds the first page.
