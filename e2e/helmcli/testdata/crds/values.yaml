@@ -1,0 +1,1 @@
+spec: {size: 1, colour: blue}

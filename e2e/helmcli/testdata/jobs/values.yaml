@@ -1,0 +1,2 @@
+hookExit: 0
+testExit: 0

@@ -1,0 +1,1 @@
+{{ include "lib.config" (list .Chart.Name .) }}

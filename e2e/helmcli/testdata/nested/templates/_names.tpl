@@ -1,0 +1,1 @@
+{{- define "lib.greeting" }}the parent wins{{ end }}

@@ -1,0 +1,2 @@
+{{ include "lib.config" (list "root" .) }}
+  subcharts: {{ keys .Subcharts | sortAlpha | join "," | quote }}

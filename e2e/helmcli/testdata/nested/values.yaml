@@ -1,0 +1,3 @@
+global: {region: north}
+left:
+  own: {word: from the parent}

@@ -1,0 +1,2 @@
+# A pod that no node takes never becomes ready.
+schedulable: true
