@@ -58,10 +58,9 @@ func (op *operation) undo(ctx context.Context, p *plan) string {
 	return fmt.Sprintf("The release has been rolled back to revision %d.", target)
 }
 
-// Render returns what Deploy would store, and changes nothing. It does not
-// check that the cluster serves the kinds that come out.
+// Render returns what Deploy would store, and changes nothing.
 func (c *Client) Render(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*workerapi.Rendered, error) {
-	_, p, err := c.render(ctx, archive, req, progress)
+	_, p, err := c.planDeploy(ctx, archive, req, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -69,18 +68,6 @@ func (c *Client) Render(ctx context.Context, archive []byte, req workerapi.Deplo
 }
 
 func (c *Client) planDeploy(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*operation, *plan, error) {
-	op, p, err := c.render(ctx, archive, req, progress)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := op.apis.Resolve(p.crds, op.Namespace); err != nil {
-		return nil, nil, err
-	}
-	return op, p, op.readObjects(p)
-}
-
-// render returns a plan with its record, but without its objects.
-func (c *Client) render(ctx context.Context, archive []byte, req workerapi.Deploy, progress Progress) (*operation, *plan, error) {
 	if err := checkRequest(archive, req); err != nil {
 		return nil, nil, err
 	}
@@ -106,7 +93,10 @@ func (c *Client) render(ctx context.Context, archive []byte, req workerapi.Deplo
 		return nil, nil, err
 	}
 	op.say(workerapi.PhaseCheck, nil, "Checking the objects")
-	return op, p, nil
+	if err := op.apis.Resolve(p.crds, op.Namespace); err != nil {
+		return nil, nil, err
+	}
+	return op, p, op.readObjects(p)
 }
 
 func checkRequest(archive []byte, req workerapi.Deploy) error {

@@ -114,7 +114,7 @@ var scenarios = []scenario{
 		{do: "upgrade", values: "broken: true", fails: api.CodeRejected, history: "1:deployed 2:failed",
 			fields: fields{"secrets/z-first kind": "Secret", "secrets/b-ten kind": "", "configmaps/main data.revision": "1"}},
 	}},
-	{name: "Jobs and test Pods are awaited", chart: "jobs", needsNode: true, steps: []step{
+	{name: "Jobs and test Pods are awaited", chart: "jobs", needsNode: true, inWorker: true, steps: []step{
 		{do: "install", fields: fields{"jobs/migrate status.succeeded": "1"}},
 		{do: "test", fields: fields{"pods/check status.phase": "Succeeded"}},
 	}},

@@ -35,11 +35,11 @@ const name = "app"
 
 // site is one namespace, reached through a proxy that notes the writes.
 type site struct {
-	t          *testing.T
-	namespace  string
-	proxy      string
-	kubeconfig string
-	berth      *helmwasm.Client
+	t         *testing.T
+	namespace string
+	proxy     http.Handler
+	dir       string // the CLI's home
+	berth     *helmwasm.Client
 	// admin goes round the proxy.
 	admin *http.Client
 	host  string
@@ -78,19 +78,20 @@ func siteAs(t *testing.T, user *rest.Config, namespace string) *site {
 	forward := httputil.NewSingleHostReverseProxy(must(url.Parse(user.Host))(t))
 	forward.Transport, forward.FlushInterval = must(rest.TransportFor(user))(t), -1
 	forward.ErrorLog = log.New(io.Discard, "", 0) // Clients hang up on their watches.
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	s.proxy = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if meddle := s.note(r); meddle == nil || !meddle(w, r) {
 			forward.ServeHTTP(w, r)
 		}
-	}))
+	})
+	server := httptest.NewServer(s.proxy)
 	t.Cleanup(server.Close)
-	s.proxy, s.kubeconfig = server.URL, filepath.Join(t.TempDir(), "kubeconfig")
-	s.berth = must(helmwasm.New(&rest.Config{Host: s.proxy}))(t)
+	s.dir = t.TempDir()
+	s.berth = must(helmwasm.New(&rest.Config{Host: server.URL}))(t)
 	err := clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"proxy": {Server: s.proxy}},
+		Clusters:       map[string]*clientcmdapi.Cluster{"proxy": {Server: server.URL}},
 		Contexts:       map[string]*clientcmdapi.Context{"proxy": {Cluster: "proxy", Namespace: namespace}},
 		CurrentContext: "proxy",
-	}, s.kubeconfig)
+	}, filepath.Join(s.dir, "kubeconfig"))
 	if err != nil {
 		t.Fatal(err)
 	}

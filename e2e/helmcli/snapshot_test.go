@@ -30,8 +30,7 @@ func (s *site) snapshot(acrossVersions bool) map[string]any {
 			object := s.parse(item.Raw)
 			if item.Get("type").Str == "helm.sh/release.v1" {
 				object["data"] = s.record(item, acrossVersions)
-			}
-			if !acrossVersions {
+			} else if !acrossVersions {
 				object["written as"] = meta.Get(`managedFields.#(manager=="helm")#.operation`).Raw
 			}
 			state[key] = scrub(object, func(key string, value any) (any, bool) { return value, !slices.Contains(volatile, key) })

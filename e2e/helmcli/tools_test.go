@@ -78,12 +78,11 @@ func cli(program string) tool {
 	return tool{program, func(s *site, chart []byte, st step) error {
 		args := []string{st.do, name}
 		if st.do == "install" || st.do == "upgrade" {
-			dir := s.t.TempDir()
-			archive, values := filepath.Join(dir, "chart.tgz"), filepath.Join(dir, "values.yaml")
+			archive, values := filepath.Join(s.dir, "chart.tgz"), filepath.Join(s.dir, "values.yaml")
 			if err := cmp.Or(os.WriteFile(archive, chart, 0o600), os.WriteFile(values, []byte(st.values), 0o600)); err != nil {
 				return err
 			}
-			args = append(args, archive, "--values", values)
+			args = append(args, "./chart.tgz", "--values", "values.yaml")
 		}
 		_, err := s.helm(program, append(args, st.flags()...)...)
 		return err
@@ -128,7 +127,7 @@ func (s *site) helm(program string, args ...string) (string, error) {
 	}
 	cmd := exec.CommandContext(s.t.Context(), path, args...)
 	cmd.Args[0] = "helm" // It takes its field manager from here.
-	cmd.Env = []string{"KUBECONFIG=" + s.kubeconfig, "HOME=" + filepath.Dir(s.kubeconfig), "GOGC=400"}
+	cmd.Dir, cmd.Env = s.dir, []string{"KUBECONFIG=kubeconfig", "HOME=" + s.dir, "GOGC=400"}
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%s %s: %w: %s", program, args[0], err, out)

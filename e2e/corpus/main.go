@@ -1,0 +1,85 @@
+// Command corpus renders every chart archive below a folder in the real worker, in
+// Chromium, and with helm 3 for the same cluster, and compares the results. Run it
+// with `make corpus CHARTS=DIR`, which provides the site and the sandbox.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		if !errors.Is(err, errDiffers) {
+			fmt.Fprintln(os.Stderr, "corpus:", err)
+		}
+		os.Exit(1)
+	}
+}
+
+var errDiffers = errors.New("some charts differ")
+
+func run(args []string) error {
+	sandboxDir := os.Getenv("BERTH_SANDBOX_DIR")
+	if len(args) != 1 || sandboxDir == "" {
+		return errors.New("run this as `make corpus CHARTS=DIR`")
+	}
+	archives, err := findArchives(args[0])
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	r, err := newRenderers(ctx, sandboxDir)
+	if err != nil {
+		return err
+	}
+	defer r.close()
+
+	var passed, failed int
+	for _, name := range archives {
+		path := filepath.Join(args[0], name)
+		remark, ok := judge(
+			func() (any, error) { return r.worker(ctx, path) },
+			func() (any, error) { return r.helm(ctx, path) })
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		word := "ok  "
+		if ok {
+			passed++
+		} else {
+			word = "FAIL"
+			failed++
+		}
+		fmt.Println(strings.TrimSpace(word + " " + name + "  " + remark))
+	}
+	fmt.Printf("%d passed, %d failed\n", passed, failed)
+	if failed > 0 {
+		return errDiffers
+	}
+	return nil
+}
+
+func findArchives(dir string) ([]string, error) {
+	var archives []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.HasSuffix(name, ".tgz") {
+			archives = append(archives, name)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", dir, err)
+	}
+	if len(archives) == 0 {
+		return nil, fmt.Errorf("there is no .tgz below %s; `helm package` makes them", dir)
+	}
+	return archives, nil
+}
