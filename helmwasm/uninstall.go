@@ -87,16 +87,21 @@ func (op *operation) purge(ctx context.Context) error {
 func (op *operation) sortOut(record *release.Record) (doomed, kept []*cluster.Object, err error) {
 	objects, err := op.storedObjects(record)
 	for _, o := range objects {
-		if o.JSON().Get("metadata.annotations." + gjson.Escape(policyAnnotation)).Exists() {
+		if hasPolicy(o) || hasPolicy(o.Document()) {
 			kept = append(kept, o)
 		} else {
 			doomed = append(doomed, o)
 		}
 	}
 	slices.SortStableFunc(doomed, func(a, b *cluster.Object) int {
+		a, b = a.Document(), b.Document()
 		return cmp.Or(charts.UninstallRank(a.GetKind())-charts.UninstallRank(b.GetKind()), cmp.Compare(a.GetKind(), b.GetKind()))
 	})
 	return doomed, kept, err
+}
+
+func hasPolicy(o *cluster.Object) bool {
+	return o.JSON().Get("metadata.annotations." + gjson.Escape(policyAnnotation)).Exists()
 }
 
 func refs(objects []*cluster.Object) []workerapi.ObjectRef {

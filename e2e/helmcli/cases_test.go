@@ -170,9 +170,11 @@ func TestOnlyOverridesAreStored(t *testing.T) {
 		return s.recordJSON(s.get("secrets/" + release.SecretName(name, revision))).Get("config").Raw
 	}
 	s.take(berth, "basic", step{do: "install", values: "message: mine"})
+	// Here helm 3 would also write the null into revision 1.
+	s.take(berth, "basic", step{do: "upgrade", values: "{message: null, extra: true}", Deploy: api.Deploy{ValuesMode: api.ValuesReuse}})
 	s.take(berth, "basic", step{do: "upgrade", values: ""})
-	if first, second := config(1), config(2); first != `{"message":"mine"}` || second != "" {
-		t.Errorf("stored %q and then %q", first, second)
+	if got, want := []string{config(1), config(2), config(3)}, []string{`{"message":"mine"}`, `{"extra":true}`, ""}; !slices.Equal(got, want) {
+		t.Errorf("stored %q, want %q", got, want)
 	}
 }
 

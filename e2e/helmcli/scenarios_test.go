@@ -2,6 +2,8 @@ package helmcli
 
 import (
 	"net/http"
+	"strings"
+	"time"
 
 	api "berth/internal/workerapi"
 )
@@ -14,6 +16,16 @@ func patch(object, body string) func(*site) {
 
 func create(resource, body string) func(*site) {
 	return func(s *site) { s.call(http.MethodPost, resource, body) }
+}
+
+// slowDownTheWaitForCRDs spares helm a race of its own: discovery learns of a kind a moment after it is established.
+func slowDownTheWaitForCRDs(s *site) {
+	s.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+		for strings.Contains(r.URL.Path, "/customresourcedefinitions/") && r.Context().Err() == nil && !s.discovers(s.namespace+".example.test") {
+			time.Sleep(100 * time.Millisecond)
+		}
+		return false
+	})
 }
 
 func options(o api.Options) api.Deploy { return api.Deploy{Options: o} }
@@ -77,7 +89,7 @@ var scenarios = []scenario{
 	{name: "each values mode keeps what it should", chart: "basic", steps: []step{
 		{do: "install", values: "{message: mine, settings: {size: 1000000, shape: round}}"},
 		{do: "upgrade", Deploy: api.Deploy{ValuesMode: api.ValuesKeepIfEmpty}, fields: fields{"configmaps/app data.[message,size]": `["mine","1e+06"]`}},
-		{do: "upgrade", values: "settings: {shape: null}", files: fields{"values.yaml": newDefault}, Deploy: api.Deploy{ValuesMode: api.ValuesReuse},
+		{do: "upgrade", values: "settings: {shape: square}", files: fields{"values.yaml": newDefault}, Deploy: api.Deploy{ValuesMode: api.ValuesReuse},
 			fields: fields{"configmaps/app data.[message,colour]": `["mine","blue"]`}},
 		{do: "upgrade", values: "extra: true", files: fields{"values.yaml": newDefault}, Deploy: api.Deploy{ValuesMode: api.ValuesResetThenReuse},
 			fields: fields{"configmaps/app data.[message,colour]": `["mine","new default"]`}},
@@ -153,7 +165,7 @@ var scenarios = []scenario{
 	}},
 	{name: "crds go first and stay, and custom resources merge two ways", chart: "crds", steps: []step{
 		{do: "install", Deploy: api.Deploy{SkipCRDs: true}, fails: api.CodeTemplate},
-		{do: "install", fields: fields{"widgets/first metadata.annotations.served": "true", widgetDefinition + managedBy: ""}},
+		{do: "install", before: slowDownTheWaitForCRDs, fields: fields{"widgets/first metadata.annotations.served": "true", widgetDefinition + managedBy: ""}},
 		{do: "upgrade", values: "spec: {colour: null, shape: round}", before: patch("widgets/first", `{"spec": {"size": 9}}`),
 			fields: fields{"widgets/first spec": `{"shape":"round","size":9}`}},
 		{do: "uninstall", purge: true, fields: fields{widgetDefinition + " spec.scope": "Namespaced"}},

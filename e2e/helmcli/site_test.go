@@ -183,6 +183,18 @@ func (s *site) call(method, object, body string) gjson.Result {
 
 func (s *site) get(object string) gjson.Result { return s.call(http.MethodGet, object, "") }
 
+func (s *site) discovers(group string) bool {
+	req, _ := http.NewRequest(http.MethodGet, s.host+"/apis", nil)
+	req.Header.Set("Accept", "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList")
+	response, err := s.admin.Do(req)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	list, _ := io.ReadAll(response.Body)
+	return gjson.GetBytes(list, `items.#(metadata.name=="`+group+`").versions.0.resources.0`).Exists()
+}
+
 // statuses returns, for example, "1:superseded 2:deployed".
 func (s *site) statuses() string {
 	secrets := s.get(`secrets/?labelSelector=owner%3Dhelm`).Get("items.#.metadata.labels").Array()

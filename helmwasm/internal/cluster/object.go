@@ -41,6 +41,16 @@ type Object struct {
 	Resource Resource
 	// Source is the template that made it, if known.
 	Source string
+	// list is the document that it is an item of, if any.
+	list *Object
+}
+
+// Document returns the List that the object came in, or else the object itself.
+func (o *Object) Document() *Object {
+	if o.list != nil {
+		return o.list
+	}
+	return o
 }
 
 // NewObject returns an object that has only its identity.
@@ -147,6 +157,7 @@ func flatten(objects []*Object, body map[string]any, source string) ([]*Object, 
 		return append(objects, o), nil
 	}
 	list, _ := items.([]any)
+	first := len(objects)
 	for _, item := range list {
 		member, ok := item.(map[string]any)
 		if !ok {
@@ -159,6 +170,9 @@ func flatten(objects []*Object, body map[string]any, source string) ([]*Object, 
 		if objects, err = flatten(objects, member, source); err != nil {
 			return nil, err
 		}
+	}
+	for _, member := range objects[first:] {
+		member.list = o
 	}
 	return objects, nil
 }
