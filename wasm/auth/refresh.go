@@ -2,8 +2,6 @@ package auth
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"time"
 )
@@ -88,8 +86,7 @@ func (k *Keeper) refreshOnce(old Credentials) error {
 		defer stopWaiting()
 		k.awaitSuccessor(waiting, old)
 	}()
-	generation := sha256.Sum256(fmt.Append(nil, old.Obtained, old.RefreshToken))
-	release, err := k.tab.Lock(waiting, "refresh."+hex.EncodeToString(generation[:]))
+	release, err := k.tab.Lock(waiting, fmt.Sprint("refresh.", old.Obtained))
 	if k.Status().Credentials != old {
 		if err == nil {
 			release()

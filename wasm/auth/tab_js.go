@@ -82,7 +82,7 @@ func (t *browserTab) Listen(receive func(string)) {
 }
 
 func (t *browserTab) Lock(ctx context.Context, name string) (func(), error) {
-	return t.request(ctx, "berth."+name, "exclusive")
+	return t.request(ctx, "berth."+name+t.scope, "exclusive")
 }
 
 func (t *browserTab) request(ctx context.Context, name, mode string) (release func(), err error) {

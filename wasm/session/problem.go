@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"berth/internal/config"
@@ -58,7 +57,7 @@ func (e Explainer) Explain(ctx context.Context, err error, token string) *Proble
 			Title:   "The API server does not allow this site (CORS)",
 			Detail:  api + " answers, but does not let pages from " + originOf(e.Base) + " read its answers.",
 			Advice:  `The operator must start kube-apiserver with this flag. Where flags cannot be set, serve the console with its pass-through and set apiServer to "k8s" in config.json.`,
-			Snippet: "--cors-allowed-origins=^" + regexp.QuoteMeta(originOf(e.Base)) + "$",
+			Snippet: "--cors-allowed-origins=^" + strings.NewReplacer(".", `\.`, "[", `\[`, "]", `\]`).Replace(originOf(e.Base)) + "$",
 			Passing: true,
 		}
 	case kube.IsNetwork(err), errors.Is(err, context.DeadlineExceeded), code >= 500, code == 429:
