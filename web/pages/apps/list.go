@@ -23,8 +23,10 @@ type listPage struct {
 	filter string
 }
 
-func (p *listPage) OnMount(ctx app.Context) { p.live.follow(ctx, p.C) }
-func (p *listPage) OnDismount()             { p.live.scope.Close() }
+func (p *listPage) OnMount(ctx app.Context) {
+	p.live.follow(ctx, p.C, apps.WorkloadQueries(p.C.Namespace))
+}
+func (p *listPage) OnDismount() { p.live.scope.Close() }
 
 func (p *listPage) Render() app.UI {
 	install := ui.Button{Label: "New app", Icon: "plus", Kind: ui.Primary, Href: p.C.URL("apps", "new"), Refusal: refusal(p.C)}

@@ -12,6 +12,7 @@ import (
 	"berth/wasm/human"
 	"berth/wasm/informer"
 	"berth/wasm/workloads"
+	"berth/web/health"
 	"berth/web/page"
 	"berth/web/ui"
 )
@@ -22,13 +23,15 @@ type live struct {
 	secrets   informer.Snapshot
 	releases  []apps.Release
 	summaries *apps.Records[release.Summary]
-	workloads *apps.Workloads
+	objects   health.Live
+	running   apps.Running
 	catalogue *catalogue.Catalogue
 	// dialog renders the open dialog, if there is one.
 	dialog func() app.UI
 }
 
-func (l *live) follow(ctx app.Context, c page.Context) {
+// follow watches the releases and, once there is one, the objects that queries name.
+func (l *live) follow(ctx app.Context, c page.Context, queries []informer.Query) {
 	l.summaries = apps.NewRecords(l.scope.Context(), c.Client, release.Summarize, ctx.Update)
 	l.scope.Tick(ctx, 5*time.Second)
 	l.scope.Follow(ctx, c.Informers, apps.Query(c.Namespace), func(s informer.Snapshot) {
@@ -38,9 +41,12 @@ func (l *live) follow(ctx app.Context, c page.Context) {
 		l.releases = apps.Group(s.Items)
 		l.summaries.Keep(s.Items)
 		// The rest waits until now, so that names and statuses come first.
-		if l.workloads == nil && len(l.releases) > 0 {
-			l.workloads = apps.WatchWorkloads(c.Informers, c.Namespace, ctx.Update)
-			l.scope.Defer(l.workloads.Close)
+		if queries != nil && len(l.releases) > 0 {
+			l.objects.Follow(ctx, &l.scope, c, queries, func(s *workloads.Snapshot) func() {
+				running := apps.Examine(s)
+				return func() { l.running = running }
+			})
+			queries = nil
 			ui.Load(ctx, &l.scope, func(context.Context) (*catalogue.Catalogue, error) { return loadCatalogue(c, false), nil },
 				func(loaded *catalogue.Catalogue, _ error) { l.catalogue = loaded })
 		}
@@ -66,8 +72,7 @@ func (l *live) health(r apps.Release) workloads.Health {
 	if r.Status == release.Uninstalled {
 		return workloads.Health{}
 	}
-	health, _ := l.workloads.Health(r.Name)
-	return health
+	return l.running.Health(r.Name)
 }
 
 func (l *live) renderDialog() app.UI { return ui.When(l.dialog != nil, l.dialog) }
@@ -104,7 +109,6 @@ func renderHealth(h workloads.Health) app.UI {
 	if h.Status == "" {
 		return app.Span()
 	}
-	tone := map[workloads.State]ui.Tone{workloads.Idle: ui.Neutral, workloads.Healthy: ui.Good, workloads.Progressing: ui.Warn, workloads.Failing: ui.Bad}[h.State]
 	detail := human.Clip(h.Detail, 300)
-	return app.Span().Title(detail).Body(ui.Badge(tone, h.Status), app.Span().Class("muted small apps-beside").Text(detail))
+	return app.Span().Title(detail).Body(health.Badge(h), app.Span().Class("muted small apps-beside").Text(detail))
 }

@@ -12,6 +12,7 @@ import (
 	"berth/wasm/informer"
 	"berth/wasm/kube"
 	"berth/wasm/workloads"
+	"berth/web/health"
 	"berth/web/page"
 	"berth/web/ui"
 )
@@ -77,9 +78,9 @@ func (t *objectTable) state(o apps.Object) workloads.Health {
 	case item == nil:
 		return workloads.Health{State: workloads.Failing, Status: "Missing"}
 	}
-	health := workloads.HealthOf(o.Kind, gjson.Parse(string(item.Object)))
-	health.Status = cmp.Or(health.Status, "Exists")
-	return health
+	state := workloads.HealthOf(o.Kind, gjson.Parse(string(item.Object)))
+	state.Status = cmp.Or(state.Status, "Exists")
+	return state
 }
 
 func (t *objectTable) Render() app.UI {
@@ -94,6 +95,9 @@ func (t *objectTable) Render() app.UI {
 			}
 			c := t.C
 			c.Namespace = cmp.Or(q.Namespace, c.Namespace)
+			if workloads.Resources[o.Kind] == q.Resource {
+				return health.URL(c, o.Kind, o.Name)
+			}
 			return c.ObjectURL(q.Resource, o.Name)
 		},
 		Columns: []ui.Column[apps.Object]{

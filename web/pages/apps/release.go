@@ -9,6 +9,8 @@ import (
 	"berth/internal/release"
 	"berth/wasm/apps"
 	"berth/wasm/informer"
+	"berth/wasm/workloads"
+	"berth/web/health"
 	"berth/web/page"
 	"berth/web/ui"
 )
@@ -28,7 +30,7 @@ type releasePage struct {
 
 func (p *releasePage) OnMount(ctx app.Context) {
 	p.contents = apps.NewRecords(p.live.scope.Context(), p.C.Client, apps.ReadContent, ctx.Update)
-	p.live.follow(ctx, p.C)
+	p.live.follow(ctx, p.C, workloads.Everything(p.C.Namespace))
 }
 
 func (p *releasePage) OnDismount() { p.live.scope.Close() }
@@ -52,6 +54,7 @@ func (p *releasePage) Render() app.UI {
 		p.live.renderDialog(),
 		p.renderNotice(r),
 		p.renderFacts(r),
+		p.renderTrouble(),
 		ui.Tabs("Views of the release", tabs, tab, func(_ app.Context, id string) { p.C.SetQuery("tab", id) }),
 		ui.Keyed(tab, app.Div().Class("fill apps-tab").Role("tabpanel").Body(p.renderTab(r, tab)...)),
 	)
@@ -99,5 +102,35 @@ func (p *releasePage) renderFacts(r apps.Release) app.UI {
 		ui.Fact{Name: "Revision", Text: strconv.Itoa(r.Number())},
 		ui.Fact{Name: "Health", Body: renderHealth(p.live.health(r))},
 		ui.Fact{Name: "Since the last change", Body: ui.Age(r.Changed)},
+		ui.Fact{Name: "Address", Body: p.renderAddresses()},
 	))
+}
+
+// renderAddresses links to the release's Ingresses. It is nil without any.
+func (p *releasePage) renderAddresses() app.UI {
+	if !p.live.objects.Loaded() {
+		return nil
+	}
+	var urls []string
+	for _, ingress := range p.live.objects.All("Ingress") {
+		for _, route := range workloads.Routes(ingress, health.AppURL(p.C)) {
+			if ingress.Release() == p.Name && route.URL != "" && !slices.Contains(urls, route.URL) {
+				urls = append(urls, route.URL)
+			}
+		}
+	}
+	if len(urls) == 0 {
+		return nil
+	}
+	return ui.Row(ui.Each(urls, health.Address)...)
+}
+
+// renderTrouble says why the first failing workload does not run.
+func (p *releasePage) renderTrouble() app.UI {
+	for _, report := range p.live.running.Reports(p.Name) {
+		if report.Health.State == workloads.Failing && len(report.Findings) > 0 {
+			return health.Trouble(p.C, report)
+		}
+	}
+	return ui.None()
 }
