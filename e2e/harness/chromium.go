@@ -35,7 +35,11 @@ func Chromium(pin string) (*rod.Browser, error) {
 }
 
 func launch(pin string) (*rod.Browser, error) {
-	program, err := toolchain.Program(context.Background(), "chromium")
+	// The shell is the same engine without a window's own pages, and far cheaper for each tab.
+	program, err := exec.LookPath("chromium-headless-shell")
+	if err != nil {
+		program, err = toolchain.Program(context.Background(), "chromium")
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +48,7 @@ func launch(pin string) (*rod.Browser, error) {
 		"--headless", "--remote-debugging-pipe", "--no-startup-window", "--disable-gpu", "--disable-quic", "--no-first-run",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage",
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
-		"--enable-precise-memory-info", "--no-proxy-server",
+		"--enable-precise-memory-info", "--no-proxy-server", "--disable-features=SpareRendererForSitePerProcess",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
 	}
 	if os.Geteuid() == 0 {
