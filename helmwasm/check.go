@@ -67,8 +67,8 @@ const (
 )
 
 // encode returns a new record as it is stored, or says what makes it too large.
-func encode(record *release.Record) ([]byte, error) {
-	encoded, err := release.Encode(record)
+func (h *history) encode(record *release.Record) ([]byte, error) {
+	encoded, err := h.records.Encode(record)
 	if err != nil || len(encoded) <= release.MaxEncoded-recordHeadroom {
 		return encoded, err
 	}

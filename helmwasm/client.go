@@ -31,7 +31,10 @@ import (
 
 // Client manages releases in one cluster. Keep it: it caches the cluster's OpenAPI schemas.
 // It is safe for concurrent use.
-type Client struct{ kube *cluster.Client }
+type Client struct {
+	kube    *cluster.Client
+	records release.Encoder
+}
 
 // New returns a client. It sends no request.
 func New(config *rest.Config) (*Client, error) {
@@ -39,7 +42,7 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{kube}, nil
+	return &Client{kube: kube}, nil
 }
 
 // Progress hears each step of an operation, one call at a time. It may be nil.
@@ -73,7 +76,7 @@ func (c *Client) begin(ctx context.Context, target workerapi.Target, options wor
 		return err
 	})
 	reads.Go(func() (err error) {
-		op.history, err = readHistory(ctx, c.kube, target)
+		op.history, err = c.readHistory(ctx, target)
 		return err
 	})
 	if err := reads.Wait(); err != nil {

@@ -18,7 +18,7 @@ import (
 // history is a release's Secrets, oldest first. It lists only their metadata,
 // and reads the few records that an operation needs.
 type history struct {
-	kube *cluster.Client
+	*Client
 	workerapi.Target
 	revisions []*revision
 }
@@ -29,12 +29,12 @@ type revision struct {
 	record                  *release.Record // nil until read
 }
 
-func readHistory(ctx context.Context, kube *cluster.Client, target workerapi.Target) (*history, error) {
-	secrets, err := kube.List(ctx, cluster.Secrets, target.Namespace, cluster.Query{Labels: release.SelectorFor(target.Name), MetadataOnly: true})
+func (c *Client) readHistory(ctx context.Context, target workerapi.Target) (*history, error) {
+	secrets, err := c.kube.List(ctx, cluster.Secrets, target.Namespace, cluster.Query{Labels: release.SelectorFor(target.Name), MetadataOnly: true})
 	if err != nil {
 		return nil, err
 	}
-	h := &history{kube: kube, Target: target}
+	h := &history{Client: c, Target: target}
 	for _, secret := range secrets {
 		if ref, ok := release.FromLabels(labelsOf(secret)); ok {
 			h.revisions = append(h.revisions, &revision{Ref: ref, secret: secret.Get("metadata.name").Str})
@@ -143,7 +143,7 @@ func (h *history) add(ctx context.Context, record *release.Record, encoded []byt
 		Ref:    release.Ref{Name: h.Name, Revision: record.Version, Status: record.Info.Status},
 		secret: release.SecretName(h.Name, record.Version), record: record,
 	}
-	stored, err := h.kube.Create(ctx, h.filled(rev, encoded, "createdAt"), cluster.Mode{})
+	stored, err := h.kube.Create(ctx, h.filled(rev, encoded, "createdAt"), cluster.Mode{MetadataOnly: true})
 	if apierrors.IsAlreadyExists(err) {
 		return failure(workerapi.CodeStale, "Someone else has just made revision %d of %s. Look at their change, then try again.", record.Version, h.Name)
 	}
@@ -159,7 +159,7 @@ func (h *history) add(ctx context.Context, record *release.Record, encoded []byt
 func (h *history) save(ctx context.Context, record *release.Record) error {
 	ctx, cancel := uninterrupted(ctx)
 	defer cancel()
-	encoded, err := release.Encode(record)
+	encoded, err := h.records.Encode(record)
 	if err != nil {
 		return err
 	}

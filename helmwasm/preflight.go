@@ -45,7 +45,7 @@ func (op *operation) preflight(ctx context.Context, p *plan) (*workerapi.Report,
 	if trial.Items, err = op.trialItems(ctx, p); err != nil {
 		return nil, err
 	}
-	if _, err := encode(p.record); err != nil {
+	if _, err := op.history.encode(p.record); err != nil {
 		trial.Refusals = append(trial.Refusals, err)
 	}
 	trial.Refusals = append(trial.Refusals, op.tryRecord(ctx, p.record), op.tryCRDs(ctx, p.crds))

@@ -34,7 +34,7 @@ func (op *operation) run(ctx context.Context, p *plan) error {
 
 // lock stores the pending revision, which keeps other operations out.
 func (op *operation) lock(ctx context.Context, p *plan) error {
-	encoded, err := encode(p.record)
+	encoded, err := op.history.encode(p.record)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package release
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/rand"
 	"encoding/base64"
 	"strings"
 	"testing"
@@ -25,11 +26,12 @@ func wire(stored []byte) string { return base64.StdEncoding.EncodeToString(store
 func plain(text string) string { return wire(base64.StdEncoding.AppendEncode(nil, []byte(text))) }
 
 func zipped(t testing.TB, text []byte) string {
-	stored, err := pack(text, gzip.BestSpeed)
-	if err != nil {
+	var out bytes.Buffer
+	zip := gzip.NewWriter(&out)
+	if _, err := zip.Write(text); err != nil || zip.Close() != nil {
 		t.Fatal(err)
 	}
-	return wire(stored)
+	return plain(out.String())
 }
 
 func TestEveryFormOfRecordIsRead(t *testing.T) {
@@ -71,6 +73,26 @@ func TestRewritingKeepsWhatOthersWrote(t *testing.T) {
 	}
 	if v4.ApplyMethod != ServerSide || !gjson.GetBytes(v4.Chart, "modtime").Exists() {
 		t.Errorf("helm 4's fields are lost: %+v", v4)
+	}
+}
+
+func TestAnEncoderThatRemembersChartsWritesEachRecordAsItIs(t *testing.T) {
+	var encoder Encoder
+	nearTheLimit := make([]byte, 720<<10)
+	_, _ = rand.Read(nearTheLimit)
+	for i, chart := range []string{`{"a":1}`, `{"a":2}`, `{"a":1}`, "", `"` + wire(nearTheLimit) + `"`, `{"a":1}`} {
+		want := &Record{Name: "web", Version: i + 1, Info: Info{Status: Failed, Notes: `"chart":0`}, Manifest: `"chart":0`}
+		want.Chart = append(want.Chart, chart...)
+		stored, err := encoder.Encode(want)
+		if err != nil || len(stored) > MaxEncoded {
+			t.Fatal(len(stored), err)
+		}
+		if got, err := Decode(wire(stored)); err != nil || !cmp.Equal(got, want) {
+			t.Errorf("record %d came back differently: %v", i+1, err)
+		}
+	}
+	if _, err := encoder.Encode(&Record{Chart: []byte("{")}); err == nil {
+		t.Error("a chart that is not JSON was written")
 	}
 }
 

@@ -22,12 +22,17 @@ type Mode struct {
 	// ThreeWayCustom also undoes drift in custom resources, as a client-side install that takes ownership does.
 	ThreeWayCustom bool
 	DryRun         bool
+	// MetadataOnly spares the answer the rest of the object.
+	MetadataOnly bool
 }
 
 func (m Mode) write(req *rest.Request, contentType types.PatchType, body []byte) *rest.Request {
 	req.Param("fieldManager", FieldManager).SetHeader("Content-Type", string(contentType)).Body(body)
 	if m.DryRun {
 		req.Param("dryRun", "All")
+	}
+	if m.MetadataOnly {
+		req.SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json")
 	}
 	return req
 }
@@ -47,9 +52,9 @@ func (c *Client) Create(ctx context.Context, o *Object, m Mode) (gjson.Result, e
 	return stored, Explain(err, "create", o)
 }
 
-// Replace overwrites an object, provided that its resourceVersion is current.
+// Replace overwrites an object, provided that its resourceVersion is current, and returns its metadata.
 func (c *Client) Replace(ctx context.Context, o *Object) (gjson.Result, error) {
-	stored, err := send(ctx, Mode{}.write(c.request("PUT", o.Resource, o.GetNamespace(), o.GetName()), "application/json", o.bytes()))
+	stored, err := send(ctx, Mode{MetadataOnly: true}.write(c.request("PUT", o.Resource, o.GetNamespace(), o.GetName()), "application/json", o.bytes()))
 	return stored, Explain(err, "update", o)
 }
 

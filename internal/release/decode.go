@@ -2,7 +2,6 @@ package release
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
@@ -12,45 +11,10 @@ import (
 	"strings"
 )
 
-const (
-	// MaxEncoded is the most that a Secret can hold, and so the longest result of [Encode] that can be stored.
-	MaxEncoded = 1 << 20
-	// MaxDecoded bounds a record's JSON, since a small Secret can unpack to a gigabyte.
-	MaxDecoded = 64 << 20
-)
+// MaxDecoded bounds a record's JSON, since a small Secret can unpack to a gigabyte.
+const MaxDecoded = 64 << 20
 
 var errNotARecord = errors.New("read the release record: it has no name or no status")
-
-// Encode returns the value of the Secret's key "release" as the API server
-// stores it: JSON, gzip, base64. Over HTTP it takes a second layer of base64.
-func Encode(r *Record) ([]byte, error) {
-	data, err := json.Marshal(r)
-	if err != nil {
-		return nil, fmt.Errorf("write the release record: %w", err)
-	}
-	// Helm's level 9 takes several times as long and saves about 1%, which
-	// matters only to a record that would not fit otherwise.
-	packed, err := pack(data, gzip.DefaultCompression)
-	if err == nil && len(packed) > MaxEncoded {
-		return pack(data, gzip.BestCompression)
-	}
-	return packed, err
-}
-
-func pack(data []byte, level int) ([]byte, error) {
-	var out bytes.Buffer
-	zip, err := gzip.NewWriterLevel(&out, level)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := zip.Write(data); err != nil {
-		return nil, err
-	}
-	if err := zip.Close(); err != nil {
-		return nil, err
-	}
-	return base64.StdEncoding.AppendEncode(nil, out.Bytes()), nil
-}
 
 // Decode reads a record from a Secret's data.release exactly as it appears in
 // the API's JSON, that is, under two layers of base64.
@@ -78,8 +42,10 @@ func Decode(data string) (*Record, error) {
 			return nil, unreadable(errors.New("a hook is null"))
 		}
 	}
-	if string(r.Config) == "null" {
-		r.Config = nil
+	for _, raw := range []*json.RawMessage{&r.Chart, &r.Config} {
+		if string(*raw) == "null" {
+			*raw = nil
+		}
 	}
 	return r, nil
 }
