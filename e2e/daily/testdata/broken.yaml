@@ -76,21 +76,6 @@ items:
       nodeSelector: {kubernetes.io/os: plan9}
       containers: [*container]
   - apiVersion: v1
-    kind: PersistentVolumeClaim
-    metadata: {name: data}
-    spec:
-      accessModes: [ReadWriteOnce]
-      volumeMode: Block
-      resources: {requests: {storage: 1Mi}}
-  - apiVersion: v1
-    kind: Pod
-    metadata: {name: unbound-claim}
-    spec:
-      <<: *pod
-      containers:
-        - {<<: *container, volumeDevices: [{name: data, devicePath: /dev/data}]}
-      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
-  - apiVersion: v1
     kind: Pod
     metadata: {name: missing-claim}
     spec:
@@ -149,3 +134,12 @@ items:
     spec:
       selector: {app: crahs}
       ports: [{port: 80}]
+  - apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata: {name: wrong-port}
+    spec:
+      rules:
+        - host: DOMAIN
+          http:
+            paths:
+              - {path: /, pathType: Prefix, backend: {service: {name: misspelt, port: {number: 8080}}}}

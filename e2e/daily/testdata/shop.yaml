@@ -67,7 +67,7 @@ items:
                 - {<<: *container, command: [echo, backed up]}
   - apiVersion: v1
     kind: Pod
-    metadata: {name: layered}
+    metadata: {name: layered, labels: {bare: "yes"}}
     spec:
       <<: *pod
       initContainers:
@@ -79,7 +79,7 @@ items:
       containers: [*container]
   - apiVersion: v1
     kind: Pod
-    metadata: {name: finished}
+    metadata: {name: finished, labels: {bare: "yes"}}
     spec:
       <<: *pod
       restartPolicy: Never

@@ -149,7 +149,7 @@ func (d *detail) renderFacts() app.UI {
 		facts = append(facts, ui.Fact{Name: "Made by", Body: health.Link(d.C, kind, name)})
 	}
 	if release := item.Release(); release != "" {
-		facts = append(facts, ui.Fact{Name: "App", Body: app.A().Href(d.C.URL("apps") + "?q=" + release).Text(release)})
+		facts = append(facts, ui.Fact{Name: "App", Body: app.A().Href(d.C.URL("apps", release)).Text(release)})
 	}
 	return ui.Facts(facts...)
 }

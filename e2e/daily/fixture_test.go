@@ -1,0 +1,128 @@
+package daily
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"k8s.io/client-go/rest"
+
+	"berth/build/toolchain"
+	"berth/e2e/harness"
+	"berth/sandbox/sandboxtest"
+	"berth/wasm/informer"
+	"berth/wasm/kube"
+	"berth/wasm/kube/kubetest"
+	"berth/wasm/workloads"
+)
+
+// kubectl runs the real program with one kubeconfig.
+type kubectl struct {
+	kubeconfig, namespace string
+}
+
+func as(account *sandboxtest.Account) kubectl {
+	return kubectl{account.Kubeconfig(), account.Namespace}
+}
+
+func (k kubectl) try(t testing.TB, input string, args ...string) (string, error) {
+	t.Helper()
+	program, err := toolchain.Program(t.Context(), "kubectl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command(program, append([]string{"--kubeconfig", k.kubeconfig, "--namespace=" + k.namespace, "--cache-dir", k.kubeconfig + ".cache"}, args...)...)
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return string(out), fmt.Errorf("kubectl %s: %w: %s", strings.Join(args, " "), err, &stderr)
+	}
+	return string(out), nil
+}
+
+func (k kubectl) run(t testing.TB, args ...string) string {
+	t.Helper()
+	out, err := k.try(t, "", args...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+func (k kubectl) domain() string { return strings.TrimPrefix(k.namespace, "u-") + ".u.localhost" }
+
+// manifest reads a file of testdata for this namespace.
+func (k kubectl) manifest(t testing.TB, file string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.NewReplacer("NAMESPACE", k.namespace, "DOMAIN", k.domain()).Replace(string(text))
+}
+
+func (k kubectl) create(t testing.TB, file string) {
+	t.Helper()
+	if _, err := k.try(t, k.manifest(t, file), "create", "--validate=false", "-f", "-"); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// follow keeps a snapshot of a namespace as the pages do, and returns a way to wait for a state of it.
+func follow(t *testing.T, config *rest.Config, namespace string) (await func(*testing.T, func(*workloads.Snapshot) error)) {
+	var latest atomic.Pointer[workloads.Snapshot]
+	queries := workloads.Everything(namespace, kube.ResourceQuotas, kube.ControllerRevisions)
+	go workloads.Follow(t.Context(), informer.New(kubetest.Client(t, config)), queries, func(s *workloads.Snapshot, _ error) { latest.Store(s) })
+	return func(t *testing.T, check func(*workloads.Snapshot) error) {
+		t.Helper()
+		sandboxtest.Eventually(t, func() error {
+			if s := latest.Load(); s != nil {
+				return check(s)
+			}
+			return errors.New("there is no snapshot yet")
+		})
+	}
+}
+
+// seeIn waits until the element with a role and name shows all the texts.
+func seeIn(p *harness.Page, role, name string, texts ...string) {
+	p.Until(func() error {
+		shown, err := p.Find(role, name).Text()
+		for _, text := range texts {
+			if err == nil && !strings.Contains(shown, text) {
+				err = fmt.Errorf("the %s %q lacks %q in:\n%s", role, name, text, shown)
+			}
+		}
+		return err
+	})
+}
+
+// seeRow waits until a table has a row with all these cells, in any order.
+func seeRow(p *harness.Page, table string, cells ...string) {
+	p.WaitFor(`(table, cells) => [...document.querySelectorAll("table[aria-label='" + table + "'] tbody tr")]
+		.some(row => cells.every(text => [...row.cells].some(cell => cell.innerText.trim() === text)))`, table, cells)
+}
+
+// inspect checks a page's accessibility and keeps a picture of it.
+func inspect(p *harness.Page, name string) {
+	p.CheckAccessibility()
+	p.Screenshot("daily-" + name)
+}
+
+// inspectNarrow does the same on a phone in the light theme, where nothing may stick out sideways.
+func inspectNarrow(p *harness.Page, name string) {
+	p.Resize(390, 844)
+	p.Theme("light")
+	p.WaitFor(`() => { const page = document.querySelector(".page"); return document.documentElement.dataset.theme === "light" && page.scrollWidth <= page.clientWidth }`)
+	inspect(p, name+"-narrow")
+	p.Resize(1440, 900)
+	p.Theme("dark")
+	p.WaitFor(`() => document.documentElement.dataset.theme === "dark"`)
+}
