@@ -7,7 +7,6 @@ package quota
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"strconv"
 	"strings"
 
@@ -44,29 +43,35 @@ func Parse(text string) (Amount, error) {
 	suffix := strings.TrimLeft(s, "0123456789.")
 	whole, fraction, _ := strings.Cut(s[:len(s)-len(suffix)], ".")
 	exponent, shift, known := readSuffix(suffix)
-	n, isNumber := new(big.Int), false
-	if known && len(s) <= maxQuantityLength {
-		_, isNumber = n.SetString(whole+fraction, 10)
-	}
-	if !isNumber {
+	if !known || len(s) > maxQuantityLength || whole+fraction == "" || strings.Contains(fraction, ".") {
 		return 0, fmt.Errorf("%.64q is not a quantity: write a number with an optional unit, such as 250m, 2 or 512Mi", text)
 	}
-	n.Lsh(n, shift)
-	exponent += 3 - len(fraction)
-	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(exponent, -exponent))), nil)
-	if exponent >= 0 {
-		n.Mul(n, scale)
-	} else if _, rest := n.QuoRem(n, scale, new(big.Int)); rest.Sign() != 0 {
-		n.Add(n, big.NewInt(1))
+	// The arithmetic is done on decimal digits, which is exact and spares the page math/big.
+	digits := "0" + whole + fraction
+	for range shift / 10 {
+		digits = times1024(digits)
 	}
-	amount := Most
-	if n.IsInt64() {
-		amount = Amount(n.Int64())
+	exponent += 3 - len(fraction)
+	digits += strings.Repeat("0", max(exponent, 0))
+	cut := max(len(digits)+min(exponent, 0), 0)
+	n, _ := strconv.ParseInt("0"+digits[:cut], 10, 64) // Out of range, it gives the largest.
+	amount := Amount(n)
+	if strings.Trim(digits[cut:], "0") != "" {
+		amount = amount.Plus(1)
 	}
 	if negative {
 		amount = -amount
 	}
 	return amount, nil
+}
+
+func times1024(digits string) string {
+	product, carry := []byte(digits), 0
+	for i := len(product) - 1; i >= 0; i-- {
+		carry += 1024 * int(product[i]-'0')
+		product[i], carry = '0'+byte(carry%10), carry/10
+	}
+	return strconv.Itoa(carry) + string(product)
 }
 
 // readSuffix gives the powers of ten and of two that a suffix stands for.
