@@ -45,6 +45,7 @@ func TestAHealthyNamespace(t *testing.T) {
 	p.See("All healthy")
 	seeRow(p, "Workloads", "web", "Ready", "1 of 1 ready", "Deployment")
 	seeRow(p, "Workloads", "backup", "Scheduled")
+	p.Find("link", user.domain()+strings.TrimPrefix(c.URL(), "http://localhost")+"/shop")
 	seeIn(p, "region", "Addresses", user.domain(), "/shop", "to web:80")
 	seeIn(p, "region", "Quota", "Storage", "300Mi of")
 	inspect(p, "overview")
@@ -69,7 +70,7 @@ func lookAtAPod(t *testing.T, p *harness.Page, user kubectl) {
 	p.Click("link", "Pods")
 	p.Click("link", "layered")
 	seeIn(p, "article", "Container proxy", "Sidecar", "Running")
-	seeIn(p, "article", "Container migrate", "Init", "Completed", "64Mi requested, 128Mi at most")
+	seeIn(p, "article", "Container migrate", "Init", "Completed", "64Mi / 128Mi")
 	if href, err := p.Find("link", "busybox").Attribute("href"); err != nil || *href != "https://hub.docker.com/_/busybox" {
 		t.Errorf("the image links to %v: %v", href, err)
 	}
@@ -82,7 +83,8 @@ func lookAtAPod(t *testing.T, p *harness.Page, user kubectl) {
 	p.See("serving from layered")
 	p.Screenshot("daily-pod-logs")
 	p.Click("tab", "Files")
-	p.See("etc")
+	p.Click("button", "Browse files")
+	p.See("proc")
 	p.Screenshot("daily-pod-files")
 	p.Click("tab", "Events")
 	seeIn(p, "list", "Events", "Scheduled")

@@ -125,8 +125,12 @@ var labels = map[string]string{
 	"memory": "memory requests", "requests.memory": "memory requests", "limits.memory": "memory limits",
 	"ephemeral-storage": "scratch disk requests", "requests.ephemeral-storage": "scratch disk requests",
 	"limits.ephemeral-storage": "scratch disk limits", "requests.storage": "storage",
-	"pods": "active pods", "count/pods": "pods, finished ones included",
-	"persistentvolumeclaims": "volume claims", "count/persistentvolumeclaims": "volume claims",
+	"pods": "active pods", "count/pods": "all pods",
+	"persistentvolumeclaims": "volume claims",
+	"configmaps":             "ConfigMaps", "cronjobs": "CronJobs", "replicasets": "ReplicaSets", "statefulsets": "StatefulSets",
+	"serviceaccounts": "service accounts", "rolebindings": "role bindings", "networkpolicies": "network policies",
+	"horizontalpodautoscalers": "autoscalers", "poddisruptionbudgets": "disruption budgets", "endpointslices": "endpoint slices",
+	"controllerrevisions": "controller revisions", "replicationcontrollers": "replication controllers",
 	"services.nodeports": "node ports", "services.loadbalancers": "load balancers",
 }
 
@@ -140,7 +144,7 @@ func Label(resource string) string {
 	}
 	if counted, ok := strings.CutPrefix(resource, "count/"); ok {
 		plural, _, _ := strings.Cut(counted, ".")
-		return plural
+		return Label(plural)
 	}
 	return strings.TrimPrefix(resource, "requests.")
 }

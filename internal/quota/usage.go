@@ -140,12 +140,20 @@ func (q Quota) Usage(consumers []Consumer) []Usage {
 }
 
 // Headlines picks what a glance at a quota needs: CPU, memory, storage and pods,
-// and whatever else is filling up.
+// and whatever else is filling up. Of two limits on one resource it keeps the fuller.
 func Headlines(usage []Usage) []Usage {
-	return slices.DeleteFunc(slices.Clone(usage), func(u Usage) bool {
+	var picked []Usage
+	for _, u := range usage {
 		minor := !u.Main() || strings.HasSuffix(u.Resource, "ephemeral-storage") || u.Resource == "persistentvolumeclaims"
-		return minor && u.Level() == Roomy
-	})
+		switch same := slices.IndexFunc(picked, func(p Usage) bool { return Label(p.Resource) == Label(u.Resource) }); {
+		case minor && u.Level() == Roomy:
+		case same < 0:
+			picked = append(picked, u)
+		case u.Fill() > picked[same].Fill():
+			picked[same] = u
+		}
+	}
+	return picked
 }
 
 // Percent is the fill, rounded down so that 100 means full, and up to 1 so that 0 means unused.

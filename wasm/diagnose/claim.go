@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"berth/wasm/kube"
 	"berth/wasm/workloads"
 )
 
@@ -66,7 +67,7 @@ func podClaimFindings(s *workloads.Snapshot, pod *workloads.Item, message string
 		case name == "":
 		case claim == nil && strings.Contains(message, `persistentvolumeclaim "`+name+`" not found`):
 			found = append(found, Finding{
-				Cause: UnboundClaim, State: workloads.Failing, Evidence: message,
+				Cause: UnboundClaim, State: workloads.Failing, Evidence: message, Lacks: kube.PersistentVolumeClaims,
 				Summary: fmt.Sprintf("The pod needs the volume claim %s, which does not exist.", name),
 				Next:    "Create the claim, or correct claimName in the workload.",
 			})

@@ -149,7 +149,7 @@ func refusal(message string) Finding {
 	switch {
 	case strings.Contains(message, "exceeded quota: "):
 		f.Cause, f.Summary = RefusedByQuota, start+"it does not fit the quota"+shortfalls(message)+"."
-		f.Next = "Ask for less in the pod's resources, run fewer replicas, or remove something else. The Quota page shows what uses it."
+		f.Next = "Ask for less in the pod's resources, run fewer replicas, or remove something else. Once there is room, the next try can be some minutes away."
 	case strings.Contains(message, "failed quota: "):
 		missing, _ := between(message, "must specify ", "\n")
 		f.Cause, f.Summary = RefusedByQuota, start+"the quota needs it to state its resources."

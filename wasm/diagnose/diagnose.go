@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"berth/wasm/kube"
 	"berth/wasm/workloads"
 )
 
@@ -47,6 +48,8 @@ type Finding struct {
 	Summary, Evidence, Next string
 	// Kind and Name identify the object on which the evidence was seen.
 	Kind, Name string
+	// Lacks is the kind of object whose creation would help, if there is one.
+	Lacks kube.Resource
 	// Others counts the further pods that show the same.
 	Others int
 	// Log is set where the end of a log is part of the evidence.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"berth/internal/quota"
+	"berth/wasm/kube"
 	"berth/wasm/pods"
 	"berth/wasm/workloads"
 )
@@ -138,9 +139,10 @@ func starting(s *workloads.Snapshot, pod *workloads.Item) []Finding {
 // missingConfig recognises the kubelet's messages about a Secret or ConfigMap, for variables and for volumes.
 func missingConfig(message string) (Finding, bool) {
 	f := Finding{Cause: MissingConfig, State: workloads.Failing, Evidence: message}
-	for _, kind := range []string{"Secret", "ConfigMap"} {
-		lower := strings.ToLower(kind)
-		if name, ok := between(message, lower+` "`, `"`); ok && strings.Contains(message, `" not found`) {
+	for _, r := range []kube.Resource{kube.Secrets, kube.ConfigMaps} {
+		kind := r.Kind
+		if name, ok := between(message, strings.ToLower(kind)+` "`, `"`); ok && strings.Contains(message, `" not found`) {
+			f.Lacks = r
 			f.Summary = fmt.Sprintf("The pod needs the %s %s, which does not exist.", kind, name)
 			f.Next = fmt.Sprintf("Create that %s, or correct its name in the workload. The pod then starts by itself.", kind)
 			return f, true

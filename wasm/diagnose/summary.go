@@ -53,11 +53,13 @@ func Summarize(s *workloads.Snapshot) Summary {
 	return sum
 }
 
-// All examines each of the items.
+// All examines each of the items. It may pause to let the page draw, so it is not for a render.
 func All(s *workloads.Snapshot, items []*workloads.Item) []Report {
 	reports := make([]Report, len(items))
+	var pacer workloads.Pacer
 	for i, item := range items {
 		reports[i] = Examine(s, item)
+		pacer.Yield()
 	}
 	return reports
 }

@@ -3,7 +3,6 @@ package pods
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -115,14 +114,11 @@ func DefaultContainer(pod gjson.Result) string {
 	return pod.Get("spec.containers.0.name").Str
 }
 
-// Resource describes the container's share of "cpu" or "memory": "10m requested, 1 at most".
+// Resource gives the container's request and limit of "cpu" or "memory", as in "10m / 1". It is empty if it has neither.
 func (c Container) Resource(name string) string {
-	var parts []string
-	if request := c.Spec.Get("resources.requests." + name).Str; request != "" {
-		parts = append(parts, request+" requested")
+	request, limit := c.Spec.Get("resources.requests."+name).Str, c.Spec.Get("resources.limits."+name).Str
+	if request+limit == "" {
+		return ""
 	}
-	if limit := c.Spec.Get("resources.limits." + name).Str; limit != "" {
-		parts = append(parts, limit+" at most")
-	}
-	return strings.Join(parts, ", ")
+	return cmp.Or(request, "none") + " / " + cmp.Or(limit, "none")
 }

@@ -13,7 +13,7 @@ import (
 const (
 	// tick renews a snapshot in which nothing changed, since verdicts and ages depend on the time.
 	tick = 5 * time.Second
-	// slice is how long the first reading of a large namespace may hold the page's one thread.
+	// slice is how long the reading of a large namespace may hold the page's one thread.
 	slice = 20 * time.Millisecond
 	// rest is the least pause between two snapshots.
 	rest = 100 * time.Millisecond
@@ -97,7 +97,8 @@ func (f *follower) lists() (lists []informer.Snapshot, loaded bool) {
 }
 
 func (f *follower) read(lists []informer.Snapshot) {
-	known, yielded := make(map[*informer.Item]reading, len(f.known)), time.Now()
+	known := make(map[*informer.Item]reading, len(f.known))
+	var pacer Pacer
 	for i, list := range lists {
 		for _, source := range list.Items {
 			r, ok := f.known[source]
@@ -107,7 +108,7 @@ func (f *follower) read(lists []informer.Snapshot) {
 				} else {
 					r.item = Read(f.queries[i].Resource.Kind, object)
 				}
-				yield(&yielded)
+				pacer.Yield()
 			}
 			known[source] = r
 		}
@@ -136,10 +137,16 @@ func (f *follower) snapshot(lists []informer.Snapshot) *Snapshot {
 	return NewSnapshot(time.Now(), items, events)
 }
 
-// yield lets the page draw if a slice has passed since it last did.
-func yield(last *time.Time) {
-	if time.Since(*last) > slice {
+// Pacer keeps a long loop from holding the page's one thread. Its zero value is ready.
+type Pacer struct{ since time.Time }
+
+// Yield lets the page draw if a slice has passed since it last did.
+func (p *Pacer) Yield() {
+	if !p.since.IsZero() {
+		if time.Since(p.since) < slice {
+			return
+		}
 		time.Sleep(time.Millisecond)
-		*last = time.Now()
 	}
+	p.since = time.Now()
 }

@@ -183,7 +183,9 @@ func podHealth(pod gjson.Result) Health {
 		if !strings.Contains(Condition(pod, "PodScheduled").Get("message").Str, "ersistentVolumeClaim") {
 			h.State = Failing
 		}
-	case h.State == Idle && pod.Get("status.phase").Str != "Succeeded":
+	case pod.Get("status.phase").Str == "Succeeded":
+		h.State, h.Detail = Idle, ""
+	case h.State == Idle: // It has ended, and will be started again.
 		h.State = Progressing
 	}
 	return h

@@ -2,7 +2,6 @@ package workloads
 
 import (
 	"slices"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -15,7 +14,8 @@ type Ledger struct{ known map[*Item]quota.Consumer }
 
 // Usage lists the resources of every quota in the snapshot, with their slices.
 func (l *Ledger) Usage(s *Snapshot) []quota.Usage {
-	known, yielded := make(map[*Item]quota.Consumer, len(l.known)), time.Now()
+	known := make(map[*Item]quota.Consumer, len(l.known))
+	var pacer Pacer
 	var consumers []quota.Consumer
 	for _, item := range slices.Concat(s.All("Pod"), s.All("PersistentVolumeClaim")) {
 		consumer, ok := l.known[item]
@@ -24,7 +24,7 @@ func (l *Ledger) Usage(s *Snapshot) []quota.Usage {
 			consumer = quota.ClaimConsumer(item.JSON)
 		case !ok || item.Health.Status == "Terminating": // Its charge ends with its grace period.
 			consumer = quota.PodConsumer(item.JSON, s.Now)
-			yield(&yielded)
+			pacer.Yield()
 		}
 		known[item], consumers = consumer, append(consumers, consumer)
 	}

@@ -179,11 +179,14 @@ func (s *Snapshot) Workloads() []*Item {
 // Events lists the events about an item, newest first.
 func (s *Snapshot) Events(item *Item) []Event { return s.about[item.UID] }
 
-// Warnings lists the newest warnings of the namespace, at most limit.
+// Warnings lists the newest warnings of the namespace, at most limit, and one for each object and reason.
 func (s *Snapshot) Warnings(limit int) []Event {
 	var warnings []Event
 	for _, event := range s.events {
-		if event.Warning && len(warnings) < limit {
+		if len(warnings) == limit {
+			break
+		}
+		if event.Warning && !slices.ContainsFunc(warnings, func(e Event) bool { return e.ObjectUID == event.ObjectUID && e.Reason == event.Reason }) {
 			warnings = append(warnings, event)
 		}
 	}
@@ -199,8 +202,8 @@ func (s *Snapshot) EventsBelow(item *Item) []Event {
 	return slices.DeleteFunc(slices.Clone(s.events), func(e Event) bool { return !family[e.ObjectUID] })
 }
 
-// Exists reports whether the object that an event is about is in the snapshot.
-func (s *Snapshot) Exists(event Event) bool { return s.byUID[event.ObjectUID] != nil }
+// Subject gives the object that an event is about, or nil if it is not in the snapshot.
+func (s *Snapshot) Subject(event Event) *Item { return s.byUID[event.ObjectUID] }
 
 // Namespace is the object's namespace.
 func (i *Item) Namespace() string { return i.Get("metadata.namespace").Str }

@@ -39,17 +39,6 @@ func finding(c page.Context, r diagnose.Report, f diagnose.Finding, named bool) 
 	} else if f.Cause != diagnose.Waiting && f.Cause != diagnose.WaitingForDeletion {
 		tone, icon = ui.Warn, "triangle-alert"
 	}
-	var links []app.UI
-	if f.Kind != r.Item.Kind || f.Name != r.Item.Name {
-		links = append(links, app.Span().Body(Link(c, f.Kind, f.Name),
-			ui.When(f.Others > 0, func() app.UI { return app.Text(" and " + human.Count(f.Others, "other")) })))
-	}
-	switch {
-	case f.Log.Pod != "":
-		links = append(links, app.A().Href(LogURL(c, f.Log)).Text("Whole log"))
-	case f.Cause == diagnose.RefusedByQuota:
-		links = append(links, app.A().Href(c.URL("quota")).Text("See the quota"))
-	}
 	return app.Article().Class("finding", string(tone)).Aria("label", r.Item.Kind+" "+r.Item.Name+": "+string(f.Cause)).Body(
 		ui.Icon(icon),
 		ui.When(named, func() app.UI { return ui.Row(Link(c, r.Item.Kind, r.Item.Name), ui.Badge(tone, string(f.Cause))) }),
@@ -61,8 +50,40 @@ func finding(c page.Context, r diagnose.Report, f diagnose.Finding, named bool) 
 			)
 		}),
 		app.P().Body(app.Span().Class("muted").Text("Next: "), app.Text(f.Next)),
-		app.Div().Class("row finding-links").Body(links...),
+		app.Div().Class("row finding-links").Body(links(c, r.Item, f)...),
 	)
+}
+
+// links lead to the rest of the evidence, and to where the next step is taken.
+func links(c page.Context, item *workloads.Item, f diagnose.Finding) []app.UI {
+	var all []app.UI
+	add := func(text, url string) { all = append(all, app.A().Href(url).Text(text)) }
+	if f.Kind != item.Kind || f.Name != item.Name {
+		all = append(all, app.Span().Body(Link(c, f.Kind, f.Name),
+			ui.When(f.Others > 0, func() app.UI { return app.Text(" and " + human.Count(f.Others, "other")) })))
+	}
+	switch {
+	case f.Log.Pod != "":
+		add("Whole log", LogURL(c, f.Log))
+	case f.Cause == diagnose.RefusedByQuota:
+		add("See the quota", c.URL("quota"))
+	case f.Lacks.Kind != "":
+		add("Create a "+f.Lacks.Kind, c.URL("resources", "new")+"?kind="+f.Lacks.String())
+	}
+	if f.State != workloads.Failing {
+		return all
+	}
+	// A change lasts only if it is made where the object comes from. Jobs and pods can hardly be changed at all.
+	kind, name := item.Maker()
+	if kind == "" {
+		kind, name = item.Kind, item.Name
+	}
+	if release := item.Release(); release != "" {
+		add("Change the app "+release, c.URL("apps", release))
+	} else if r, known := workloads.Resources[kind]; known && kind != "Pod" && kind != "Job" {
+		add("Edit the "+kind, c.ObjectURL(r, name)+"?tab=yaml")
+	}
+	return all
 }
 
 // LogURL is the address of a container's log on its pod's page.

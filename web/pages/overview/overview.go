@@ -67,7 +67,7 @@ func (o *overview) Render() app.UI {
 		header.Actions = []app.UI{ui.Button{Label: "Install an app", Icon: "plus", Kind: ui.Primary, Href: o.C.URL("apps", "new")}.UI()}
 	}
 	warnings := o.live.Warnings(maxWarnings)
-	return ui.Page(header, app.Div().Class("with-aside").Body(
+	return ui.Page(header, app.Div().Class("with-aside overview").Body(
 		app.Div().Class("stack loose").Body(
 			ui.When(len(o.summary.Troubles) > 0, o.renderTroubles),
 			ui.When(empty, o.renderWelcome),
@@ -108,7 +108,14 @@ func (o *overview) renderWelcome() app.UI {
 }
 
 func (o *overview) renderWorkloads() app.UI {
-	return ui.Section("Workloads", health.Table(o.C, "Workloads", o.summary.Workloads, health.DetailColumn, health.KindColumn, health.AgeColumn).UI())
+	address := ui.Column[diagnose.Report]{Title: "Address", Optional: true, Cell: func(r diagnose.Report) app.UI {
+		addresses := o.live.Addresses(r.Item, health.AppURL(o.C))
+		if len(addresses.Public) > 0 {
+			return health.Address(addresses.Public[0])
+		}
+		return app.Span().Class("muted").Title("For other pods of this namespace").Text(strings.Join(addresses.Internal, ", "))
+	}}
+	return ui.Section("Workloads", health.Table(o.C, "Workloads", o.summary.Workloads, health.DetailColumn, health.KindColumn, address).UI())
 }
 
 func (o *overview) renderWarnings(warnings []workloads.Event) app.UI {
@@ -120,10 +127,14 @@ func (o *overview) renderWarnings(warnings []workloads.Event) app.UI {
 		return ui.Section("Recent warnings", ui.Card(app.P().Class("muted").Text(text)))
 	}
 	return ui.Section("Recent warnings", events.List("Warnings", warnings, func(e workloads.Event) app.UI {
-		if !o.live.Exists(e) {
-			return app.Span().Class("muted").Text(e.ObjectKind + " " + e.ObjectName)
+		about, since := o.live.Subject(e), ""
+		switch {
+		case about == nil && o.live.Knows(e.ObjectKind):
+			return app.Span().Class("muted").Text(e.ObjectKind + " " + e.ObjectName + ", now gone")
+		case about != nil && about.Kind == "Pod" && about.Health.State == workloads.Healthy:
+			since = ", now running"
 		}
-		return health.Link(o.C, e.ObjectKind, e.ObjectName)
+		return app.Span().Class("muted").Body(health.Link(o.C, e.ObjectKind, e.ObjectName), app.Text(since))
 	}))
 }
 
@@ -146,7 +157,7 @@ func (o *overview) renderAddresses() app.UI {
 	shown := routes[:min(len(routes), maxAddresses)]
 	return ui.Section("Addresses", ui.Card(
 		app.Ul().Class("overview-list").Body(ui.Each(shown, func(r workloads.Route) app.UI {
-			return app.Li().Body(health.Address(r.URL), app.Span().Class("muted small").Text("to "+r.Service+":"+r.Port))
+			return app.Li().Body(app.Span().Class("truncate").Title(r.URL).Body(health.Address(r.URL)), app.Span().Class("muted small").Text("to "+r.Service+":"+r.Port))
 		})...),
 		ui.When(len(routes) > len(shown), func() app.UI {
 			return app.A().Href(o.C.URL("resources", kube.Ingresses.String())).Text("And " + human.Count(len(routes)-len(shown), "other"))

@@ -25,7 +25,7 @@ func renderContainer(c page.Context, pod *workloads.Item, container pods.Contain
 	if container.Running {
 		since.Name = "Started"
 	}
-	if !container.Since.IsZero() {
+	if !container.Since.IsZero() && container.State != "Completed" {
 		since.Body = app.Span().Body(ui.Age(container.Since), app.Text(" ago"))
 	}
 	return app.Article().Class("card").Aria("label", "Container "+container.Name).Body(
@@ -41,8 +41,8 @@ func renderContainer(c page.Context, pod *workloads.Item, container pods.Contain
 			ui.Fact{Name: "Restarts", Text: itoa(container.Restarts)},
 			since,
 			ui.Fact{Name: "Last exit", Text: container.LastExit()},
-			ui.Fact{Name: "CPU", Text: container.Resource("cpu")},
-			ui.Fact{Name: "Memory", Text: container.Resource("memory")},
+			ui.Fact{Name: "CPU request / limit", Text: container.Resource("cpu")},
+			ui.Fact{Name: "Memory request / limit", Text: container.Resource("memory")},
 			ui.Fact{Name: "Ports", Text: strings.Join(container.Ports(), ", ")},
 		),
 	)

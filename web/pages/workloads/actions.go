@@ -98,7 +98,7 @@ func restartButton(c page.Context, item *workloads.Item) ui.Button {
 }
 
 func rollBackButton(c page.Context, item *workloads.Item, to workloads.Revision) ui.Button {
-	return ui.Button{Label: "Roll back", Icon: "undo-2", Kind: ui.Quiet, Refusal: refusal(c, "patch", item, ""), OnClick: func(app.Context) {
+	return ui.Button{Label: "Roll back", Icon: "undo-2", Refusal: refusal(c, "patch", item, ""), OnClick: func(app.Context) {
 		ui.Confirm(ui.Confirmation{
 			Title: fmt.Sprintf("Roll %s back to revision %d?", title(item), to.Number),
 			Text: "It gets the pod template of that revision, with " + strings.Join(to.Images, ", ") +

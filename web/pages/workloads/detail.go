@@ -95,7 +95,7 @@ func (d *detail) Render() app.UI {
 	}
 	item := d.view.Item
 	if item == nil {
-		return ui.Page(header, ui.Empty("layers", "There is no workload of this name", "It may have been deleted.",
+		return ui.Page(header, ui.Empty("activity", "There is no workload of this name", "It may have been deleted.",
 			ui.Button{Label: "See all workloads", Href: d.C.URL("workloads")}))
 	}
 	header.Status = health.Badge(d.view.Health)
@@ -141,9 +141,6 @@ func (d *detail) renderFacts() app.UI {
 		facts[1] = ui.Fact{Name: "Schedule", Text: d.view.Health.Detail + " (" + cmp.Or(item.Get("spec.timeZone").Str, "the cluster's time") + ")"}
 	}
 	facts = append(facts, ui.Fact{Name: "Age", Body: ui.Age(item.Created)}, ui.Fact{Name: "Images", Text: strings.Join(item.Images(), ", ")})
-	if len(addresses.Public) > 0 {
-		facts = append(facts, ui.Fact{Name: "On the web", Body: ui.Row(ui.Each(addresses.Public, health.Address)...)})
-	}
 	facts = append(facts, ui.Fact{Name: "From other pods", Text: strings.Join(addresses.Internal, ", ")})
 	if kind, name := item.Maker(); kind != "" {
 		facts = append(facts, ui.Fact{Name: "Made by", Body: health.Link(d.C, kind, name)})
@@ -151,7 +148,9 @@ func (d *detail) renderFacts() app.UI {
 	if release := item.Release(); release != "" {
 		facts = append(facts, ui.Fact{Name: "App", Body: app.A().Href(d.C.URL("apps", release)).Text(release)})
 	}
-	return ui.Facts(facts...)
+	return ui.Stack(ui.Facts(facts...), ui.When(len(addresses.Public) > 0, func() app.UI {
+		return app.Div().Class("row addresses").Body(append([]app.UI{ui.Icon("globe")}, ui.Each(addresses.Public, health.Address)...)...)
+	}))
 }
 
 func (d *detail) renderRuns() app.UI {

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	page.Register(page.Page{Slug: "workloads", Title: "Workloads", Icon: "layers", Order: 30, New: func(c page.Context) app.UI {
+	page.Register(page.Page{Slug: "workloads", Title: "Workloads", Icon: "activity", Order: 30, New: func(c page.Context) app.UI {
 		if len(c.Path) >= 2 {
 			return &detail{C: c}
 		}
@@ -50,7 +50,7 @@ func (l *list) Render() app.UI {
 	table.Actions = func(r diagnose.Report) []ui.Button {
 		return append(l.actions.buttons(l.C, l.live.Snapshot, r.Item), moreButtons(l.C, r.Item, nil)...)
 	}
-	table.Empty = ui.Empty("layers", "No workloads yet", "A workload keeps an app's pods running: a Deployment, StatefulSet, Job or CronJob.",
+	table.Empty = ui.Empty("activity", "No workloads yet", "A workload keeps an app's pods running: a Deployment, StatefulSet, Job or CronJob.",
 		ui.Button{Label: "Install an app", Kind: ui.Primary, Href: l.C.URL("apps", "new")},
 		ui.Button{Label: "Create from YAML", Href: l.C.URL("resources", "new") + "?kind=" + kube.Deployments.String()})
 	return ui.Page(ui.Header{Title: "Workloads"},
