@@ -21,16 +21,25 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-//go:embed all:charts overlays
+// Verified is the annotation in the index that says how far a chart got when it was tried.
+const Verified = "berth.dev/verified"
+
+//go:embed all:charts overlays catalogue.yaml
 var own embed.FS
 
-// WriteOwn writes Berth's own charts into dir as a Helm repository.
-func WriteOwn(dir string) error { return Write(dir, own) }
+// List returns Berth's list of public charts: its folder, and its name there.
+func List() (fs.FS, string) { return own, "catalogue.yaml" }
+
+// WriteOwn writes Berth's own charts into dir as a Helm repository. They are marked
+// as having run, which a test of `berth charts verify` holds them to.
+func WriteOwn(dir string) error { return write(dir, own, map[string]string{Verified: "ran"}) }
 
 // Write makes dir a Helm repository of the chart folders in src's charts/.
 // The folder charts/X gets the overlay overlays/X.yaml, where that exists.
 // The same source always gives the same bytes, so browsers keep their caches.
-func Write(dir string, src fs.FS) error {
+func Write(dir string, src fs.FS) error { return write(dir, src, nil) }
+
+func write(dir string, src fs.FS, annotations map[string]string) error {
 	folders, err := fs.ReadDir(src, "charts")
 	if err != nil {
 		return err
@@ -43,6 +52,9 @@ func Write(dir string, src fs.FS) error {
 		entry, err := writeChart(dir, src, folder.Name())
 		if err != nil {
 			return fmt.Errorf("packing the chart in %s: %w", folder.Name(), err)
+		}
+		if annotations != nil {
+			entry["annotations"] = annotations
 		}
 		name := fmt.Sprint(entry["name"])
 		entries[name] = append(entries[name], entry)

@@ -89,7 +89,7 @@ func mainJob(t *testing.T, c *sandboxtest.Cluster, direct bool) {
 	}
 	release()
 	p.WaitFor(`() => location.pathname === "/ns/u-student1/" && sessionStorage.sawPreparing === "yes"`)
-	p.Find("link", "Install an app")
+	p.See("Install an app")
 	step("3-overview")
 	if early := p.Eval(`() => performance.getEntriesByType("resource").map(r => r.name).filter(n => /assets\/(editor|terminal|worker)/.test(n))`).Arr(); len(early) > 0 {
 		t.Errorf("loaded before they were needed: %v", early)

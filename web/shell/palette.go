@@ -82,7 +82,7 @@ func (p *palette) results() []destination {
 	kinds := p.kinds()
 	for _, k := range kinds {
 		add(explorer.GradeKind(query, k), func() destination {
-			return destination{"layers", explorer.Plural(k.Resource), k.APIVersion(), p.C.URL("resources", k.String())}
+			return destination{"shapes", explorer.Plural(k.Resource), k.APIVersion(), p.C.URL("resources", k.String())}
 		})
 	}
 	if kind, name, narrowed := strings.Cut(strings.Replace(query, "/", " ", 1), " "); narrowed {

@@ -14,7 +14,7 @@ import (
 const slug = "resources"
 
 func init() {
-	page.Register(page.Page{Slug: slug, Title: "Resources", Icon: "layers", Order: 50,
+	page.Register(page.Page{Slug: slug, Title: "Resources", Icon: "shapes", Order: 50,
 		New: func(c page.Context) app.UI { return &router{C: c} }})
 }
 

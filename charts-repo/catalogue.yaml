@@ -1,0 +1,2 @@
+# The charts that `berth charts sync` mirrors. The overlay of each is overlays/NAME.yaml.
+charts: []

@@ -1,0 +1,156 @@
+package mirror
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/repo"
+
+	chartsrepo "berth/charts-repo"
+	"berth/helmwasm"
+)
+
+// Options steer Sync.
+type Options struct {
+	// Base is the folder that the list's local repositories are relative to.
+	Base string
+	// From, if set, is a folder of charts that stands in for every remote repository.
+	// Nothing is fetched then, not even icons.
+	From string
+	// Hold keeps new charts out of the index until they have passed a trial.
+	Hold bool
+	// Progress gets a line for each chart.
+	Progress io.Writer
+}
+
+// Sync makes the repository hold Berth's own charts and the listed ones. Earlier
+// versions stay, since upgrading a release's values needs its archive. A chart that
+// cannot be fetched stays as it was, the others go on, and the error names it.
+func (r *Repository) Sync(ctx context.Context, list []Listed, o Options) error {
+	scratch, err := os.MkdirTemp("", "berth-charts-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if list, err = withOwn(list, filepath.Join(scratch, "own")); err != nil {
+		return err
+	}
+	from := &sources{base: o.Base, scratch: scratch, indexes: map[string]fetchedIndex{}}
+	var failed []string
+	for i, listed := range list {
+		if o.From != "" && strings.Contains(listed.Repository, "://") {
+			listed.Repository = o.From
+		}
+		fmt.Fprintf(o.Progress, "[%d/%d] %s ", i+1, len(list), listed.Name)
+		outcome, err := r.update(ctx, from, listed, o)
+		if err != nil {
+			outcome, failed = fmt.Sprintf("FAILED, from %s: %v", withoutPassword(listed.Repository), err), append(failed, listed.Name)
+		}
+		fmt.Fprintln(o.Progress, outcome)
+		if ctx.Err() != nil {
+			return errors.Join(context.Cause(ctx), r.Save())
+		}
+	}
+	r.charts = slices.DeleteFunc(r.charts, func(c *Chart) bool {
+		return !slices.ContainsFunc(list, func(l Listed) bool { return l.Name == c.Name })
+	})
+	if err := r.Save(); err != nil || len(failed) == 0 {
+		return err
+	}
+	return fmt.Errorf("could not update %s; the rest is published, and these stay as they were", strings.Join(failed, ", "))
+}
+
+func withoutPassword(repository string) string {
+	if u, err := url.Parse(repository); err == nil && u.User != nil {
+		return u.Redacted()
+	}
+	return repository
+}
+
+// withOwn adds those of Berth's own charts whose names the list leaves free.
+func withOwn(list []Listed, dir string) ([]Listed, error) {
+	if err := chartsrepo.WriteOwn(dir); err != nil {
+		return nil, err
+	}
+	own, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	var added []Listed
+	for _, c := range own.Newest() {
+		_, overlay, err := own.Read(c)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(list, func(l Listed) bool { return l.Name == c.Name }) {
+			added = append(added, Listed{Name: c.Name, Repository: dir, Overlay: overlay})
+		}
+	}
+	return append(added, list...), nil
+}
+
+// update brings one chart up to date, and says what happened.
+func (r *Repository) update(ctx context.Context, from *sources, listed Listed, o Options) (string, error) {
+	archive, err := from.fetch(ctx, listed)
+	if err != nil {
+		return "", err
+	}
+	fresh, err := describe(archive, listed)
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(r.write(fresh.archiveFile(), archive), r.write(fresh.overlayFile(), listed.Overlay)); err != nil {
+		return "", err
+	}
+	old := r.find(fresh.Name, fresh.Version)
+	if old != nil && old.Digest == fresh.Digest && old.Annotations[overlayAnnotation] == fresh.Annotations[overlayAnnotation] {
+		old.withheld = old.Verdict() == Refused || old.withheld && o.Hold
+		return fresh.Version + " is unchanged", nil
+	}
+	outcome := fresh.Version + " is new"
+	if old != nil {
+		outcome = fresh.Version + " has changed"
+	}
+	if address := fresh.Icon; o.From != "" || address == "" {
+		fresh.Icon = ""
+	} else if fresh.Icon, err = r.copyIcon(address); err != nil {
+		outcome += ", and has no icon: " + err.Error()
+	}
+	fresh.withheld = o.Hold
+	r.charts = append(slices.DeleteFunc(r.charts, func(c *Chart) bool { return c == old }), fresh)
+	return outcome, nil
+}
+
+// describe checks that an archive is the listed chart, whole, and within the console's limits.
+func describe(archive []byte, listed Listed) (*Chart, error) {
+	if _, err := helmwasm.Inspect(archive); err != nil {
+		return nil, err
+	}
+	loaded, err := loader.LoadArchive(bytes.NewReader(archive))
+	if err != nil {
+		return nil, err
+	}
+	metadata := loaded.Metadata
+	if metadata.Name != listed.Name {
+		return nil, fmt.Errorf("the chart there is called %s", metadata.Name)
+	}
+	if listed.Version != "" && listed.Version != metadata.Version && !chartutil.IsCompatibleRange(listed.Version, metadata.Version) {
+		return nil, fmt.Errorf("the chart there has version %s, and the list asks for %s", metadata.Version, listed.Version)
+	}
+	// The chart's own annotations are dropped: they run to kilobytes, and could claim a verdict.
+	metadata.Annotations = map[string]string{overlayAnnotation: helmwasm.Digest(listed.Overlay)}
+	c := &Chart{ChartVersion: &repo.ChartVersion{Metadata: metadata, Digest: helmwasm.Digest(archive), Created: time.Now().UTC()}}
+	c.URLs = []string{c.archiveFile()}
+	return c, nil
+}
