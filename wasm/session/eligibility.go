@@ -15,8 +15,8 @@ const maxHandle = 40
 // name that does not fit is never mended, because two people could end up with one.
 func handleOf(info *platform.Info, username string) (handle string, fits bool) {
 	handle, prefixed := strings.CutPrefix(username, info.UsernamePrefix)
-	handle = strings.TrimSuffix(handle, info.UsernameSuffix)
-	return handle, prefixed && ValidNamespace(handle) && len(handle) <= maxHandle && !strings.HasPrefix(handle, "xn--")
+	handle, suffixed := strings.CutSuffix(handle, info.UsernameSuffix)
+	return handle, prefixed && suffixed && ValidNamespace(handle) && len(handle) <= maxHandle && !strings.HasPrefix(handle, "xn--")
 }
 
 // bestProfile returns the first profile that one of the groups is entitled to, or "".

@@ -3,7 +3,7 @@ package session
 import (
 	"context"
 	"errors"
-	"strconv"
+	"fmt"
 	"strings"
 
 	"berth/internal/config"
@@ -51,8 +51,8 @@ func (s *Session) Enter(ctx context.Context, entry Entry) error {
 	case t.profile == "" || !strings.HasPrefix(s.User.Name, s.Platform.UsernamePrefix):
 		return s.enterAsGuest(ctx, entry, rules)
 	case !fits:
-		return unfitName(s.User, t.profile, "A name has at most "+strconv.Itoa(maxHandle)+
-			" lower-case letters, digits and hyphens. Yours would be "+strconv.Quote(handle)+".")
+		return unfitName(s.User, t.profile, fmt.Sprintf("Yours is %q. To get a namespace by itself it must have the form %sNAME%s, where NAME has at most %d lower-case letters, digits and hyphens.",
+			s.User.Name, s.Platform.UsernamePrefix, s.Platform.UsernameSuffix, maxHandle))
 	}
 	return t.enter(ctx, "")
 }

@@ -40,6 +40,7 @@ func (p *Picker) Render() app.UI {
 		app.Button().Type("button").Class("picker-button").Aria("haspopup", "dialog").Aria("label", "Namespace: "+current).
 			OnClick(p.onOpen).Body(
 			app.Span().Class("picker-caption").Text("Namespace"),
+			app.Text(" "), // Keeps the two words apart for a screen reader.
 			app.Span().Class("picker-name truncate").Text(current),
 			ui.Icon("chevrons-up-down"),
 		),
