@@ -87,7 +87,7 @@ func TestEveryCauseIsDiagnosed(t *testing.T) {
 	seeRow(p, "Workloads", "over-quota", "Quota exceeded")
 	inspect(p, "workloads-broken")
 	p.Click("link", "over-quota")
-	seeIn(p, "region", "Diagnosis", "No pod can be created, because it does not fit the quota", "See the quota")
+	seeIn(p, "region", "Diagnosis", "No pod can be created, because it does not fit the quota", "See the quota", "Edit the Deployment")
 	inspect(p, "workload-refused")
 	p.Click("link", "Workloads")
 	p.Click("link", "insecure")
@@ -101,7 +101,7 @@ func TestEveryCauseIsDiagnosed(t *testing.T) {
 
 	// A diagnosis goes once its next step is taken.
 	p.Click("link", "missing-secret")
-	seeIn(p, "region", "Diagnosis", "Create that Secret")
+	seeIn(p, "region", "Diagnosis", "Create that Secret", "Create a Secret")
 	inspect(p, "pod-broken")
 	user.run(t, "create", "secret", "generic", "credentials")
 	seeIn(p, "article", "Container app", "Running")

@@ -1,11 +1,9 @@
 package daily
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -13,7 +11,6 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"berth/build/toolchain"
 	"berth/e2e/harness"
 	"berth/sandbox/sandboxtest"
 	"berth/wasm/informer"
@@ -33,18 +30,7 @@ func as(account *sandboxtest.Account) kubectl {
 
 func (k kubectl) try(t testing.TB, input string, args ...string) (string, error) {
 	t.Helper()
-	program, err := toolchain.Program(t.Context(), "kubectl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.Command(program, append([]string{"--kubeconfig", k.kubeconfig, "--namespace=" + k.namespace, "--cache-dir", k.kubeconfig + ".cache"}, args...)...)
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return string(out), fmt.Errorf("kubectl %s: %w: %s", strings.Join(args, " "), err, &stderr)
-	}
-	return string(out), nil
+	return harness.Try(t, k.kubeconfig, input, "kubectl", append([]string{"--namespace=" + k.namespace}, args...)...)
 }
 
 func (k kubectl) run(t testing.TB, args ...string) string {

@@ -17,8 +17,11 @@ func Tone(state workloads.State) ui.Tone {
 	return [...]ui.Tone{workloads.Idle: ui.Neutral, workloads.Healthy: ui.Good, workloads.Progressing: ui.Warn, workloads.Failing: ui.Bad}[state]
 }
 
-// Badge shows a health's status in the colour of its state.
-func Badge(h workloads.Health) app.UI { return ui.Badge(Tone(h.State), h.Status) }
+// Badge shows a health's status in the colour of its state. kubectl's statuses
+// can be longer than a column, so it shortens one that does not fit.
+func Badge(h workloads.Health) app.UI {
+	return app.Span().Class("badge", string(Tone(h.State))).Title(h.Status).Body(app.Span().Class("truncate").Text(h.Status))
+}
 
 // URL is the address of the best page for an object, or empty for a kind that is not known here.
 func URL(c page.Context, kind, name string) string {

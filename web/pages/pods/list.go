@@ -62,6 +62,10 @@ func (l *list) cell(column string) func(*informer.Item) string {
 func (l *list) Render() app.UI {
 	name := func(pod *informer.Item) string { return pod.Name }
 	status, ready, restarts := l.cell("Status"), l.cell("Ready"), l.cell("Restarts")
+	statusWidth := 224 // Enough for CreateContainerConfigError, where there is room.
+	if width, _ := app.Window().Size(); width < 1280 {
+		statusWidth = 160
+	}
 	return ui.Page(ui.Header{Title: "Pods"},
 		ui.Row(
 			ui.Search("Filter pods", l.filter, func(_ app.Context, text string) { l.filter = text }),
@@ -73,7 +77,7 @@ func (l *list) Render() app.UI {
 			Columns: []ui.Column[*informer.Item]{
 				{Title: "Name", Text: name},
 				{Title: "Ready", Width: 80, Optional: true, Text: ready, Help: "How many of its containers can take traffic"},
-				{Title: "Status", Width: 168, Text: status, Cell: func(pod *informer.Item) app.UI {
+				{Title: "Status", Width: statusWidth, Text: status, Cell: func(pod *informer.Item) app.UI {
 					some, all, _ := strings.Cut(ready(pod), "/")
 					return health.Badge(workloads.Health{State: workloads.StateOfStatus(status(pod), some == all), Status: status(pod)})
 				}},
