@@ -50,7 +50,7 @@ func (r *reconciler) provision(ctx context.Context, t *tenant) (verdict, error) 
 		t.lookAgainIn(5 * time.Second)
 		r.forget(t)
 		return verdict{api.ReasonNamespaceConflict, fmt.Sprintf(
-			"The namespace %s exists and does not belong to this %s. An administrator must delete it or hand it over.", t.namespace, t.kind)}, nil
+			"The namespace %s exists and does not belong to this %s. An administrator must delete it or hand it over.", t.namespace, t.kind)}, r.withdraw(ctx, t)
 	case err != nil && isRefusal(err):
 		return verdict{}, errors.Join(err, r.withdraw(ctx, t))
 	case err != nil:

@@ -81,8 +81,12 @@ type reconciler struct {
 }
 
 // reconcile handles one User or Team. describe may also update the object's own part of the status.
-func (r *reconciler) reconcile(ctx context.Context, name string, object client.Object, describe func(*settings.Settings) (*tenant, error)) (reconcile.Result, error) {
+func (r *reconciler) reconcile(ctx context.Context, prefix, name string, object client.Object, describe func(*settings.Settings) (*tenant, error)) (reconcile.Result, error) {
 	if err := r.client.Get(ctx, client.ObjectKey{Name: name}, object); err != nil {
+		// A namespace that outlived its owner holds its domains until it goes too.
+		if apierrors.IsNotFound(err) && apierrors.IsNotFound(r.client.Get(ctx, client.ObjectKey{Name: prefix + name}, &corev1.Namespace{})) {
+			r.domains.set(prefix+name, nil)
+		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	if object.GetDeletionTimestamp() == nil {

@@ -109,7 +109,7 @@ func Setup(ctx context.Context, mgr manager.Manager, home string) (prometheus.Co
 		Watches(&api.Team{}, r.sharingAPerson(&api.UserList{}, bySubject)).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			user := &api.User{}
-			return r.reconcile(ctx, request.Name, user, func(s *settings.Settings) (*tenant, error) { return r.describeUser(ctx, user, s) })
+			return r.reconcile(ctx, api.UserPrefix, request.Name, user, func(s *settings.Settings) (*tenant, error) { return r.describeUser(ctx, user, s) })
 		}))
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func Setup(ctx context.Context, mgr manager.Manager, home string) (prometheus.Co
 		Watches(&api.User{}, r.sharingAPerson(&api.TeamList{}, byMember)).
 		Complete(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			team := &api.Team{}
-			return r.reconcile(ctx, request.Name, team, func(s *settings.Settings) (*tenant, error) { return r.describeTeam(ctx, team, s) })
+			return r.reconcile(ctx, api.TeamPrefix, request.Name, team, func(s *settings.Settings) (*tenant, error) { return r.describeTeam(ctx, team, s) })
 		}))
 }
 

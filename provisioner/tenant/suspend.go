@@ -29,8 +29,11 @@ const (
 // suspend takes all rights and pods from a tenant and keeps its data.
 func (r *reconciler) suspend(ctx context.Context, t *tenant) error {
 	ns, err := r.ownNamespace(ctx, t)
-	if err != nil || ns == nil || ns.DeletionTimestamp != nil {
+	if err != nil {
 		return err
+	}
+	if ns == nil || ns.DeletionTimestamp != nil {
+		return r.withdraw(ctx, t)
 	}
 	if err := r.lock(ctx, t, ns); err != nil {
 		return err
@@ -78,6 +81,9 @@ func (r *reconciler) lock(ctx context.Context, t *tenant, ns *corev1.Namespace) 
 		return err
 	}
 	_, err := ensure(ctx, r, t, "", ns.Name, func(current *corev1.Namespace) error {
+		if current.UID != ns.UID {
+			return errForeign
+		}
 		t.secure(current, api.Suspended)
 		return nil
 	})

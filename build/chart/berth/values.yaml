@@ -117,6 +117,8 @@ guards:
   registries: []
   # Where the admission plugin AlwaysPullImages cannot be enabled, refuse other pull policies. Most charts then need a value changed.
   requirePullAlways: false
+  # False where the admission plugin PodTolerationRestriction cannot be enabled. A policy refuses the same, so only a second line is lost.
+  tolerationPlugin: true
   externalNameServices: false
   maxGraceSeconds: 600
   # 90 days.
@@ -168,6 +170,8 @@ fairness:
 
 # What the console is told before a person has any other right.
 console:
+  # Where the console is served. NOTES and berth verify derive the CORS pattern from it.
+  url: ""
   # The API server's address and CA (PEM), for the kubeconfigs that the console hands out.
   apiServer: ""
   ca: ""

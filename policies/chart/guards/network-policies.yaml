@@ -8,6 +8,7 @@ rules:
   - id: N12
     allow: >-
       object.spec.?egress.orValue([]).all(rule,
+      oldObject != null && rule in oldObject.spec.?egress.orValue([]) ||
       has(rule.ports) && rule.ports.all(p, has(p.port) && p.port == 53 && !has(p.endPort)) ||
       has(rule.to) && rule.to.all(peer, !has(peer.ipBlock) && (!has(peer.namespaceSelector) ||
       peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') == request.namespace)))

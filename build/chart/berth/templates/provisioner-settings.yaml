@@ -10,3 +10,5 @@ data:
     {{- pick .Values "containerDefaults" "domains" "lease" "network" | toYaml | nindent 4 }}
     tolerations: {{ include "policies.tolerations" . }}
     policies: {{ include "policies.names" . }}
+  # For berth verify, which must know what this installation is meant to refuse.
+  verify.json: {{ merge (dict "networkMode" .Values.network.mode "fairness" .Values.fairness.enabled "consoleUrl" .Values.console.url) .Values.guards | toJson | quote }}

@@ -1,0 +1,73 @@
+package guardtable
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"berth/internal/platform"
+)
+
+const provisionerName = "berth-provisioner"
+
+// Installation is what a cluster's chart says about itself.
+type Installation struct {
+	Info platform.Info `json:"-"`
+	// Namespace is that of the chart's release.
+	Namespace string `json:"-"`
+
+	ConsoleURL           string   `json:"consoleUrl"`
+	NetworkMode          string   `json:"networkMode"`
+	Fairness             bool     `json:"fairness"`
+	StorageClasses       []string `json:"storageClasses"`
+	IngressClasses       []string `json:"ingressClasses"`
+	Registries           []string `json:"registries"`
+	ExternalNameServices bool     `json:"externalNameServices"`
+	TolerationPlugin     bool     `json:"tolerationPlugin"`
+}
+
+// Discover reads the installation from a cluster.
+func Discover(ctx context.Context, c kubernetes.Interface) (*Installation, error) {
+	binding, err := c.RbacV1().ClusterRoleBindings().Get(ctx, provisionerName, metav1.GetOptions{})
+	if err != nil {
+		return nil, err
+	}
+	if len(binding.Subjects) == 0 {
+		return nil, fmt.Errorf("the ClusterRoleBinding %s has no subject", provisionerName)
+	}
+	in := &Installation{Namespace: binding.Subjects[0].Namespace}
+	load := func(namespace, name, key string, into any) error {
+		cm, err := c.CoreV1().ConfigMaps(namespace).Get(ctx, name, metav1.GetOptions{})
+		if err == nil {
+			err = json.Unmarshal([]byte(cm.Data[key]), into)
+		}
+		if err != nil {
+			return fmt.Errorf("reading %s of the ConfigMap %s/%s: %w", key, namespace, name, err)
+		}
+		return nil
+	}
+	return in, errors.Join(
+		load(in.Namespace, provisionerName, "verify.json", in),
+		load(platform.Namespace, platform.Name, platform.Key, &in.Info),
+	)
+}
+
+// entitlement returns a group that may sign up, as lowly as possible, and the profile that it gets.
+func (in *Installation) entitlement() (group, profile string, err error) {
+	for _, p := range in.Info.Profiles {
+		if len(p.Groups) > 0 {
+			group = p.Groups[0]
+		}
+	}
+	for _, p := range in.Info.Profiles {
+		if slices.Contains(p.Groups, group) {
+			return group, p.Name, nil
+		}
+	}
+	return "", "", errors.New("no profile has a group, so nobody can sign up; set groups under the chart's value profiles")
+}

@@ -1,0 +1,266 @@
+package guardtable
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"berth/provisioner/api"
+)
+
+// NamePrefix starts the name of every throw-away User.
+const NamePrefix = "berth-verify-"
+
+const usersPath = "/apis/tenancy.berth.dev/v1alpha1/users"
+
+// Tenants are two throw-away Users, acted for by impersonation. Rows run as the
+// first; the second is the stranger next door, and is suspended for the last rows.
+type Tenants struct {
+	// Patience bounds each wait for the cluster.
+	Patience time.Duration
+
+	installation *Installation
+	names        [2]string
+	profile      string
+	clients      map[string]kubernetes.Interface
+	variables    map[string]string
+	templates    map[string]template
+}
+
+// NewTenants chooses names and writes nothing. Call Setup, and in every case Close.
+func NewTenants(admin *rest.Config, in *Installation) (*Tenants, error) {
+	group, profile, err := in.entitlement()
+	if err != nil {
+		return nil, err
+	}
+	stem := NamePrefix + strings.ToLower(rand.Text()[:8])
+	t := &Tenants{
+		Patience: 2 * time.Minute, installation: in, profile: profile,
+		names: [2]string{stem + "-a", stem + "-b"}, clients: map[string]kubernetes.Interface{},
+	}
+	t.variables = t.newVariables(stem)
+	for name, caller := range t.callers(group) {
+		config := rest.CopyConfig(admin)
+		config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+		if name != "admin" {
+			config.Impersonate = caller
+		}
+		if t.clients[name], err = kubernetes.NewForConfig(config); err != nil {
+			return nil, err
+		}
+	}
+	return t, read("objects.yaml", &t.templates)
+}
+
+func (t *Tenants) newVariables(stem string) map[string]string {
+	in := t.installation
+	person := func(name string) string { return in.Info.UsernamePrefix + name + in.Info.UsernameSuffix }
+	when := func(on bool) string { return map[bool]string{true: "yes"}[on] }
+	first := func(list []string) string { return strings.Join(list[:min(1, len(list))], "") }
+	v := map[string]string{
+		"name": t.names[0], "user": person(t.names[0]), "ns": t.Namespace(0),
+		"otherName": t.names[1], "otherUser": person(t.names[1]), "otherNs": t.Namespace(1),
+		"newName": stem + "-c", "newUser": person(stem + "-c"),
+		"insider": "berth-verify:" + rand.Text(), "profile": t.profile, "platformNs": in.Namespace,
+		// The top-level domain invalid never resolves.
+		"domain": t.names[0] + ".verify.invalid", "subtree": "below." + stem + ".verify.invalid",
+		"image": in.Info.DebugImage, "storageClass": first(in.StorageClasses), "ingressClass": first(in.IngressClasses),
+		"registries": first(in.Registries), "policyMode": when(in.NetworkMode == "policy"),
+		"noExternalName": when(!in.ExternalNameServices), "tolerationPlugin": when(in.TolerationPlugin),
+	}
+	if best := in.Info.Profiles[0].Name; best != t.profile {
+		v["betterProfile"] = best
+	}
+	return v
+}
+
+// callers are the values of Row.As.
+func (t *Tenants) callers(group string) map[string]rest.ImpersonationConfig {
+	v, eligible := t.variables, []string{group}
+	account := func(namespace, name string) string { return "system:serviceaccount:" + namespace + ":" + name }
+	return map[string]rest.ImpersonationConfig{
+		"admin":    {},
+		"tenant":   {UserName: v["user"], Groups: eligible},
+		"other":    {UserName: v["otherUser"], Groups: eligible},
+		"newcomer": {UserName: v["newUser"], Groups: eligible},
+		"outsider": {UserName: v["newUser"]},
+		// The tenant's ServiceAccounts, with the three roles.
+		"robot":  {UserName: account(v["ns"], "existing")},
+		"editor": {UserName: account(v["ns"], "editor")},
+		"viewer": {UserName: account(v["ns"], "viewer")},
+		// The next two hold rights that no tenant has, to get past RBAC and try the policies behind it.
+		"eligible robot": {UserName: account(v["ns"], "existing"), Groups: eligible},
+		"insider":        {UserName: v["insider"]},
+		"provisioner":    {UserName: account(t.installation.Namespace, provisionerName)},
+	}
+}
+
+// Namespace returns the namespace of tenant 0 or 1.
+func (t *Tenants) Namespace(i int) string { return api.UserPrefix + t.names[i] }
+
+// Client acts as tenant 0 or 1.
+func (t *Tenants) Client(i int) kubernetes.Interface { return t.clients[[]string{"tenant", "other"}[i]] }
+
+// Setup has both people sign up, and creates the objects that rows change.
+func (t *Tenants) Setup(ctx context.Context) error {
+	for i, caller := range []string{"tenant", "other"} {
+		user := map[string]any{"metadata": map[string]any{"name": t.names[i]}, "spec": map[string]any{"subject": t.variables[[]string{"user", "otherUser"}[i]]}}
+		// Never cancelled half way, or Close could run before the User exists.
+		call, cancel := context.WithTimeout(context.WithoutCancel(ctx), t.Patience)
+		_, err := t.send(call, caller, http.MethodPost, usersPath, merge(t.object("user"), user))
+		cancel()
+		if err != nil {
+			return fmt.Errorf("signing up: %w", err)
+		}
+	}
+	owner, err := t.change(ctx, 0, map[string]any{"domains": []string{"${domain}", "*.${subtree}"}}, api.ReasonProvisioned)
+	if err != nil {
+		return err
+	}
+	if _, err := t.change(ctx, 1, map[string]any{}, api.ReasonProvisioned); err != nil {
+		return err
+	}
+	if err := t.empowerInsider(ctx, owner); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.templates)) {
+		if tpl := t.templates[name]; tpl.Existing && (name != "claim" || t.variables["storageClass"] != "") {
+			// Authorization and admission learn of a new namespace a moment apart.
+			err := t.await(ctx, func(ctx context.Context) error {
+				_, err := t.send(ctx, "tenant", http.MethodPost, tpl.Path, named(t.object(name), "existing"))
+				return ignore(err, apierrors.IsAlreadyExists)
+			})
+			if err != nil {
+				return fmt.Errorf("creating an ordinary %s as a tenant: %w", name, err)
+			}
+		}
+	}
+	return t.await(ctx, func(ctx context.Context) (err error) {
+		for _, caller := range []string{"robot", "editor", "viewer", "insider"} {
+			_, failure := t.send(ctx, caller, http.MethodGet, "/api/v1/namespaces/${ns}", nil)
+			err = errors.Join(err, failure)
+		}
+		return err
+	})
+}
+
+// empowerInsider gives a random name, which no token bears, a few rights too many. They end with owner.
+func (t *Tenants) empowerInsider(ctx context.Context, owner *api.User) error {
+	metadata := metav1.ObjectMeta{Name: owner.Name, OwnerReferences: []metav1.OwnerReference{{
+		APIVersion: api.GroupVersion.String(), Kind: "User", Name: owner.Name, UID: owner.UID,
+	}}}
+	rbac, core := t.clients["admin"].RbacV1(), []string{""}
+	_, err := rbac.ClusterRoles().Create(ctx, &rbacv1.ClusterRole{ObjectMeta: metadata, Rules: []rbacv1.PolicyRule{
+		{APIGroups: core, Resources: []string{"namespaces", "namespaces/status", "namespaces/finalize"}, Verbs: []string{"get", "patch", "update"}, ResourceNames: []string{t.Namespace(0)}},
+		{APIGroups: core, Resources: []string{"namespaces", "configmaps"}, Verbs: []string{"create"}},
+		{APIGroups: core, Resources: []string{"pods/exec", "serviceaccounts/token"}, Verbs: []string{"create"}, ResourceNames: []string{owner.Name}},
+	}}, metav1.CreateOptions{})
+	if err != nil {
+		return err
+	}
+	_, err = rbac.ClusterRoleBindings().Create(ctx, &rbacv1.ClusterRoleBinding{
+		ObjectMeta: metadata, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: owner.Name},
+		Subjects: []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: t.variables["insider"]}},
+	}, metav1.CreateOptions{})
+	return err
+}
+
+// change patches a User's spec as an administrator, and waits for the provisioner's verdict.
+func (t *Tenants) change(ctx context.Context, i int, spec map[string]any, reason string) (*api.User, error) {
+	path := usersPath + "/" + t.names[i]
+	if _, err := t.send(ctx, "admin", http.MethodPatch, path, map[string]any{"spec": spec}); err != nil {
+		return nil, err
+	}
+	var user api.User
+	return &user, t.await(ctx, func(ctx context.Context) error {
+		body, err := t.send(ctx, "admin", http.MethodGet, path, nil)
+		if err != nil {
+			return err
+		}
+		if err := json.Unmarshal(body, &user); err != nil {
+			return err
+		}
+		switch ready := meta.FindStatusCondition(user.Status.Conditions, api.ConditionReady); {
+		case ready == nil || ready.ObservedGeneration != user.Generation:
+			return fmt.Errorf("the provisioner does not answer; look at its pods in the namespace %s", t.installation.Namespace)
+		case ready.Reason == reason:
+			return nil
+		case ready.Reason == api.ReasonGuardsMissing || ready.Reason == api.ReasonUnknownProfile:
+			return final{errors.New(ready.Message)}
+		default:
+			return fmt.Errorf("the User %s is %s: %s", user.Name, ready.Reason, ready.Message)
+		}
+	})
+}
+
+// Close deletes both Users, and with them all that was made. It works after ctx
+// has ended too, but then does not wait for the namespaces to go.
+func (t *Tenants) Close(ctx context.Context) error {
+	cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), t.Patience)
+	defer cancel()
+	each := func(ctx context.Context, method string, found error) (errs error) {
+		for _, name := range t.names {
+			_, err := t.send(ctx, "admin", method, usersPath+"/"+name, nil)
+			if err == nil {
+				err = found
+			}
+			errs = errors.Join(errs, ignore(err, apierrors.IsNotFound))
+		}
+		return errs
+	}
+	err := each(cleanup, http.MethodDelete, nil)
+	if err == nil {
+		err = t.await(ctx, func(ctx context.Context) error { return each(ctx, http.MethodGet, errors.New("still being deleted")) })
+		if ctx.Err() != nil {
+			return nil
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("removing the Users %s and %s: %w", t.names[0], t.names[1], err)
+	}
+	return nil
+}
+
+// final marks a failure that waiting will not mend.
+type final struct{ error }
+
+// await repeats check until it succeeds, and otherwise returns its last error.
+func (t *Tenants) await(ctx context.Context, check func(context.Context) error) error {
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, t.Patience, true, func(ctx context.Context) (bool, error) {
+		err := check(ctx)
+		if ctx.Err() == nil || last == nil {
+			last = err
+		}
+		if errors.As(err, &final{}) {
+			return false, err
+		}
+		return err == nil, nil
+	})
+	if err != nil {
+		return last
+	}
+	return nil
+}
+
+func ignore(err error, harmless func(error) bool) error {
+	if harmless(err) {
+		return nil
+	}
+	return err
+}
