@@ -20,13 +20,17 @@ func tidyIndex(w http.ResponseWriter, r *http.Request) {
 	}
 	var index struct {
 		Entries map[string][]*struct {
-			Version     string   `json:"version"`
-			AppVersion  string   `json:"appVersion,omitempty"`
-			Description string   `json:"description,omitempty"`
-			Deprecated  bool     `json:"deprecated,omitempty"`
-			Digest      string   `json:"digest,omitempty"`
-			Keywords    []string `json:"keywords,omitempty"`
-			URLs        []string `json:"urls"`
+			Version     string `json:"version"`
+			AppVersion  string `json:"appVersion,omitempty"`
+			Description string `json:"description,omitempty"`
+			Deprecated  bool   `json:"deprecated,omitempty"`
+			Digest      string `json:"digest,omitempty"`
+			Icon        string `json:"icon,omitempty"`
+			Annotations struct {
+				Verified string `json:"berth.dev/verified,omitempty"`
+			} `json:"annotations,omitzero"`
+			Keywords []string `json:"keywords,omitempty"`
+			URLs     []string `json:"urls"`
 		} `json:"entries"`
 	}
 	if json.Valid(data) {

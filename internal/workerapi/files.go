@@ -14,3 +14,6 @@ const QueryAPIServer = "api"
 
 // MaxIndexBytes bounds a repository's index.yaml.
 const MaxIndexBytes = 64 << 20
+
+// AnnotationVerified, on an entry of an index, says how far the platform's trial of the chart came: "ran" or "admitted".
+const AnnotationVerified = "berth.dev/verified"

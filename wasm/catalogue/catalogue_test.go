@@ -27,6 +27,7 @@ entries:
   empty: []
   redis:
   - annotations:
+      berth.dev/verified: ran
       images: |
         - name: redis
           version: 9.9.9
@@ -37,6 +38,7 @@ entries:
     description: A key-value store. Its description
       takes two lines.
     digest: abc
+    icon: icons/redis.png
     keywords:
     - cache
     urls:
@@ -70,6 +72,7 @@ func TestAnIndexAsPeopleSaveIt(t *testing.T) {
 		}
 		want := Version{
 			Name: "redis", Version: "1.10.0", AppVersion: "7", Description: "A key-value store. Its description takes two lines.",
+			Icon: "https://example.com/charts/icons/redis.png", Annotations: map[string]string{"berth.dev/verified": "ran", "images": "- name: redis\n  version: 9.9.9\n"},
 			Keywords: []string{"cache"}, Digest: "abc", Mirrors: []string{"redis-1.10.0.tgz"}, URL: "https://example.com/charts/redis-1.10.0.tgz",
 		}
 		if diff := cmp.Diff(want, charts[0].Latest); diff != "" {

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"berth/internal/config"
+	"berth/internal/workerapi"
 )
 
 // Chart is one name in one repository.
@@ -31,6 +32,10 @@ type Version struct {
 	Keywords    []string `json:"keywords"`
 	Deprecated  bool     `json:"deprecated"`
 	Digest      string   `json:"digest"`
+	// Icon is absolute, or empty.
+	Icon string `json:"icon"`
+	// Annotations are read only if they hold workerapi.AnnotationVerified.
+	Annotations map[string]string `json:"annotations"`
 	// Mirrors are the archive's addresses as the index has them. URL is the first, made absolute.
 	Mirrors []string `json:"urls"`
 	URL     string   `json:"-"`
@@ -103,7 +108,7 @@ func (c *Chart) parse(e entry) (Version, error) {
 		}
 		if first || indent == e.indent && line[0] != '-' && line[0] != '#' && line[0] != '\n' {
 			key, _, _ := bytes.Cut(line, []byte(":"))
-			keep = slices.Contains(wantedKeys, string(key))
+			keep = slices.Contains(wantedKeys, string(key)) || string(key) == "annotations" && bytes.Contains(e.text, []byte(workerapi.AnnotationVerified))
 		}
 		if first = false; keep {
 			text = append(text, line...)
@@ -114,7 +119,10 @@ func (c *Chart) parse(e entry) (Version, error) {
 	if len(v.Mirrors) > 0 {
 		v.URL = resolve(c.Repository.URL, v.Mirrors[0])
 	}
+	if v.Icon != "" {
+		v.Icon = resolve(c.Repository.URL, v.Icon)
+	}
 	return v, err
 }
 
-var wantedKeys = []string{"appVersion", "deprecated", "description", "digest", "keywords", "urls"}
+var wantedKeys = []string{"appVersion", "deprecated", "description", "digest", "icon", "keywords", "urls"}

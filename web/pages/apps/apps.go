@@ -24,15 +24,23 @@ func init() {
 		switch {
 		case len(c.Path) == 0:
 			return &listPage{C: c}
-		case len(c.Path) == 1 && c.Path[0] == "new":
-			return &listPage{C: c, Installing: true}
+		case len(c.Path) == 1 && isDialog(c.Path[0]):
+			return &listPage{C: c, Dialog: c.Path[0]}
 		}
 		return &releasePage{C: c, Name: c.Path[len(c.Path)-1]}
 	}})
 }
 
+// The routes below apps/ that open a dialog. A release of such a name is at apps/named/NAME.
+const (
+	routeNew   = "new"
+	routeImage = "image"
+)
+
+func isDialog(segment string) bool { return segment == routeNew || segment == routeImage }
+
 func releaseURL(c page.Context, name string) string {
-	if name == "new" { // apps/new is the install dialog.
+	if isDialog(name) {
 		return c.URL("apps", "named", name)
 	}
 	return c.URL("apps", name)

@@ -28,6 +28,8 @@ type deployDialog struct {
 	C page.Context
 	// Chart and Version are chosen from the start, if given.
 	Chart, Version string
+	// Image shows the short form of the chart that runs any image.
+	Image bool
 	// Upgrade is the release as it was when the dialog opened, and nil for an
 	// install. Now returns it as it is, which differs if someone else changed it.
 	Upgrade *apps.Release
@@ -56,6 +58,8 @@ type deployDialog struct {
 	// shelved is the person's text from before they took on someone else's revision.
 	shelved string
 	tab     string
+	// form shows the values as a form, and short only its main fields.
+	form, short bool
 
 	named bool
 	// failedName is that of a release that this dialog failed to install, and may replace.
@@ -66,7 +70,7 @@ type deployDialog struct {
 
 func (d *deployDialog) OnMount(ctx app.Context) {
 	d.ctx, d.step, d.shown, d.tab = ctx, d.First, chartsPerPage, tabReadme
-	d.request.Namespace = d.C.Namespace
+	d.request.Namespace, d.form, d.short = d.C.Namespace, d.Image, d.Image
 	cluster(d.C).Worker.Start()
 	d.open(d.Upgrade)
 	ctx.Update()
@@ -111,6 +115,8 @@ func (d *deployDialog) title() string {
 	switch {
 	case d.Upgrade != nil:
 		return "Upgrade " + d.Upgrade.Name
+	case d.Image && (d.archive() == nil || d.deploysImage()):
+		return "Deploy an image"
 	case d.step > stepChart && d.archive() != nil:
 		return "Install " + d.archive().Name + " " + d.archive().Version
 	}
@@ -120,7 +126,7 @@ func (d *deployDialog) title() string {
 func (d *deployDialog) Render() app.UI {
 	dialog := &ui.Dialog{Title: d.title(), Wide: true, OnClose: d.OnClose}
 	if d.task != nil {
-		dialog.Body, dialog.Actions = []app.UI{d.task.render(d.remedies(codeOf(d.task.err))...)}, d.taskButtons()
+		dialog.Body, dialog.Actions = []app.UI{d.renderTask()}, d.taskButtons()
 		return dialog
 	}
 	body := []func() app.UI{d.renderChartStep, d.renderValuesStep, d.renderReviewStep}[d.step]

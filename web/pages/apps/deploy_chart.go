@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -14,6 +15,7 @@ import (
 	"berth/wasm/catalogue"
 	"berth/wasm/human"
 	"berth/web/browser"
+	"berth/web/editor"
 	"berth/web/ui"
 )
 
@@ -23,6 +25,8 @@ const chartsPerPage = 48
 type opening struct {
 	catalogue *catalogue.Catalogue
 	base      *apps.Content
+	// hosts are the domains on offer in the form of the image chart.
+	hosts []string
 }
 
 type picked struct {
@@ -32,13 +36,16 @@ type picked struct {
 
 // open loads the catalogue and, for an upgrade, the values of r. Then it picks the first chart.
 func (d *deployDialog) open(r *apps.Release) {
-	c := d.C
+	c, wantHosts := d.C, d.Image
 	d.picked.stop()
 	if r != nil {
 		d.request.Upgrade, d.request.Target = true, target(c, *r)
 	}
 	d.opening.ask(d.ctx, &d.scope, 0, func(ctx context.Context) (o *opening, err error) {
 		o = &opening{catalogue: loadCatalogue(c, true)}
+		if wantHosts {
+			o.hosts = apps.Hosts(ctx, c.Client, c.Namespace)
+		}
 		if r != nil {
 			o.base, err = apps.Read(ctx, c.Client, r.Base().Secret, apps.ReadContent)
 		}
@@ -75,7 +82,7 @@ func (d *deployDialog) recall(base apps.Revision, info release.ChartInfo) {
 // pickVersion picks the latest version if number is empty.
 func (d *deployDialog) pickVersion(chart *catalogue.Chart, number string) {
 	number = cmp.Or(number, chart.Latest.Version)
-	inspect, wantOverlay := inspector(d.C), d.Upgrade == nil
+	inspect, wantOverlay := inspector(d.C), d.Upgrade == nil && (!d.Image || chart.Name != imageChart)
 	d.pick(chart, number, func(ctx context.Context) (p *picked, err error) {
 		p = new(picked)
 		v, ok := chart.Version(number)
@@ -121,12 +128,15 @@ func (d *deployDialog) pick(chart *catalogue.Chart, version string, load func(co
 		}
 		if name := d.archive().Name; d.Upgrade == nil {
 			if !d.edited || name != d.valuesFor {
-				d.request.Values, d.edited = d.picked.value.overlay, false
+				d.request.Values, d.edited = d.firstValues(), false
 			}
 			if !d.named && name != d.valuesFor {
 				d.request.Name = apps.RandomName(name)
 			}
 			d.valuesFor = name
+		}
+		if text, kept := editor.LoadDraft(d.draft()); kept {
+			d.request.Values, d.edited = text, true
 		}
 		d.check(0)
 	})
@@ -187,18 +197,39 @@ func (d *deployDialog) renderCard(chart *catalogue.Chart) app.UI {
 	if chart.Latest.Deprecated {
 		facts = append(facts, "deprecated")
 	}
-	description := human.Clip(chart.Latest.Description, 300)
-	return app.Button().Type("button").Class("apps-chart").Aria("label", label).Aria("description", description).Aria("pressed", chart == d.chart).
-		OnClick(func(app.Context, app.Event) {
+	icon := ui.Icon("package")
+	// An icon from another site would tell it who is looking.
+	if site, err := url.Parse(d.C.Base); err == nil && strings.HasPrefix(chart.Latest.Icon, site.Scheme+"://"+site.Host+"/") {
+		icon = app.Img().Src(chart.Latest.Icon).Aria("hidden", true).Loading("lazy")
+	}
+	return app.Div().Class("apps-chart").Body(
+		app.Span().Class("apps-icon").Body(icon),
+		app.Button().Type("button").Class("truncate").Aria("pressed", chart == d.chart).Text(label).OnClick(func(app.Context, app.Event) {
 			if chart != d.chart || d.picked.err != nil {
 				d.pickVersion(chart, "")
 			}
-		}, ui.Fresh()).
-		Body(
-			app.Strong().Class("truncate").Text(chart.Name),
-			app.Span().Class("muted small truncate").Text(strings.Join(facts, " · ")),
-			app.Span().Class("muted apps-description").Text(description),
-		)
+		}, ui.Fresh()),
+		verifiedBadge(chart.Latest),
+		app.Span().Class("muted small truncate apps-facts").Text(strings.Join(facts, " · ")),
+		app.Span().Class("muted apps-description").Text(human.Clip(chart.Latest.Description, 300)),
+	)
+}
+
+var verdicts = map[string]struct {
+	tone    ui.Tone
+	meaning string
+}{
+	"ran":      {ui.Good, "The platform tried it as a tenant, and its pods became ready."},
+	"admitted": {ui.Neutral, "It passed the platform's guards and fits the quota, but its images were not tried."},
+}
+
+func verifiedBadge(v catalogue.Version) app.UI {
+	result := v.Annotations[workerapi.AnnotationVerified]
+	verdict, known := verdicts[result]
+	if !known {
+		return app.Span()
+	}
+	return app.Span().Title(verdict.meaning).Body(ui.Badge(verdict.tone, result))
 }
 
 // renderChoice shows what is chosen, with the choice of version.
@@ -216,9 +247,13 @@ func (d *deployDialog) renderChoice() app.UI {
 	} else if d.picked.running {
 		status = ui.Spinner("Opening the chart…")
 	}
-	return app.Div().Class("row apps-choice").Body(status, ui.Spacer(), ui.When(d.chart != nil, func() app.UI {
+	version, listed := catalogue.Version{}, false
+	if d.chart != nil {
+		version, listed = d.chart.Version(d.version)
+	}
+	return app.Div().Class("row apps-choice").Body(status, app.Span().Class("muted spacer").Text(verdicts[version.Annotations[workerapi.AnnotationVerified]].meaning), ui.When(d.chart != nil, func() app.UI {
 		var options []ui.Option
-		if _, listed := d.chart.Version(d.version); !listed {
+		if !listed {
 			options = []ui.Option{{Value: d.version}}
 		}
 		for _, number := range d.chart.Versions() {

@@ -99,21 +99,31 @@ func (d *deployDialog) deploy(app.Context) {
 		return
 	}
 	d.report.stop()
-	request, draft := d.fullRequest(), d.draft()
+	request := d.fullRequest()
 	op := operation{attempt: "Could not install " + request.Name, done: request.Name + " is installed", path: workerapi.PathDeploy, request: request}
 	if request.Upgrade {
 		op.attempt, op.done = "Could not upgrade "+request.Name, request.Name+" is upgraded"
 	}
+	editor.DropDraft(d.draft())
 	d.task = start(d.ctx, &d.scope, d.C, op, func() {
 		switch err := d.task.err; {
 		case err == nil:
-			editor.DropDraft(draft)
+			return
 		case err.Revision > 0 && request.Upgrade: // The failed revision is this dialog's own.
 			d.request.IfRevision = err.Revision
 		case err.Revision > 0:
 			d.failedName = request.Name
 		}
+		editor.SaveDraft(d.draft(), request.Values)
 	})
+}
+
+func (d *deployDialog) renderTask() app.UI {
+	var now app.UI
+	if d.task.result != nil || d.task.waited {
+		now = &runningView{C: d.C, Name: d.request.Name}
+	}
+	return d.task.render(now, d.remedies(codeOf(d.task.err))...)
 }
 
 func (d *deployDialog) taskButtons() []app.UI {

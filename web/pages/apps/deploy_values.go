@@ -2,14 +2,20 @@ package apps
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"berth/internal/yamltext"
 	"berth/web/editor"
+	"berth/web/schemaform"
 	"berth/web/ui"
 )
 
 const (
+	viewYAML = "YAML"
+	viewForm = "Form"
+
 	tabReadme   = "README"
 	tabDefaults = "Defaults"
 	tabShelved  = "Your earlier text"
@@ -20,7 +26,7 @@ func (d *deployDialog) draft() string {
 	if d.Upgrade != nil {
 		return fmt.Sprintf("upgrade/%s/%s/%d", d.C.User.Name, d.Upgrade.Secret.UID, d.request.IfRevision)
 	}
-	return "install/" + d.C.User.Name + "/" + d.C.Namespace + "/" + d.valuesFor
+	return fmt.Sprintf("install/%s/%s/%s/%t", d.C.User.Name, d.C.Namespace, d.valuesFor, d.Image)
 }
 
 func (d *deployDialog) renderValuesStep() app.UI {
@@ -28,9 +34,11 @@ func (d *deployDialog) renderValuesStep() app.UI {
 	if a == nil {
 		return app.Div().Class("apps-step").Body(ui.Spinner("Opening the chart…"))
 	}
-	schema := a.Schema
-	if d.request.SkipSchemaValidation {
-		schema = ""
+	views, view, input := []ui.Tab{{Label: viewYAML}}, viewYAML, d.renderEditor
+	if a.Schema != "" {
+		if views = append(views, ui.Tab{Label: viewForm}); d.form {
+			view, input = viewForm, d.renderForm
+		}
 	}
 	tabs := []ui.Tab{{Label: tabReadme}, {Label: tabDefaults}}
 	if d.shelved != "" {
@@ -40,11 +48,8 @@ func (d *deployDialog) renderValuesStep() app.UI {
 		ui.Error("The values cannot be read", d.valuesErr),
 		app.Div().Class("apps-values").Body(
 			app.Div().Class("apps-pane").Body(
-				app.P().Class("apps-pane-title").Body(app.Strong().Text("Your values"), app.Span().Class("muted small").Text("Only what differs from the defaults")),
-				&editor.Editor{
-					Label: "Values", Text: d.request.Values, Values: true, Schema: schema, Defaults: a.Values, Draft: d.draft(),
-					OnChange: func(_ app.Context, text string) { d.request.Values, d.edited, d.valuesErr = text, true, nil },
-				},
+				ui.Tabs("Your values", views, view, func(_ app.Context, id string) { d.form = id == viewForm }),
+				ui.Keyed(view, input()),
 			),
 			app.Div().Class("apps-pane").Body(
 				ui.Tabs("About the chart", tabs, d.tab, func(_ app.Context, tab string) { d.tab = tab }),
@@ -64,5 +69,62 @@ func (d *deployDialog) renderReference() app.UI {
 	case a.Readme == "":
 		return ui.Empty("book-open", "The chart has no README", "Its defaults may explain the values.")
 	}
-	return app.Div().Class("apps-readme").TabIndex(0).Body(ui.Markdown(a.Readme))
+	return app.Div().Class("apps-scroll").TabIndex(0).Body(ui.Markdown(a.Readme))
+}
+
+func (d *deployDialog) setValues(_ app.Context, text string) {
+	d.request.Values, d.edited, d.valuesErr = text, true, nil
+}
+
+func (d *deployDialog) renderEditor() app.UI {
+	e := &editor.Editor{
+		Label: "Values", Text: d.request.Values, OnChange: d.setValues, Draft: d.draft(), Placeholder: "Only what differs from the defaults",
+		Values: true, Schema: d.archive().Schema, Defaults: d.archive().Values,
+	}
+	if d.request.SkipSchemaValidation {
+		e.Schema = ""
+	}
+	return e
+}
+
+func (d *deployDialog) renderForm() app.UI {
+	form := &schemaform.Form{Schema: d.archive().Schema, Defaults: d.archive().Values, Text: d.request.Values, OnChange: func(ctx app.Context, text string) {
+		editor.SaveDraft(d.draft(), text)
+		d.setValues(ctx, text)
+	}}
+	if hosts := d.hosts(); len(hosts) > 0 {
+		form.Choices = map[string][]string{"domain": append(slices.Clip(hosts), "")}
+	}
+	short := d.short && d.deploysImage()
+	if short {
+		form.Only = imageFields
+	}
+	return app.Div().Class("apps-scroll stack").Body(form,
+		ui.When(short, func() app.UI {
+			return ui.Row(ui.Button{Label: "Show all settings", Kind: ui.Quiet, OnClick: func(app.Context) { d.short = false }}.UI())
+		}))
+}
+
+// imageChart is the catalogue's chart that runs any image, and imageFields are its short form.
+const imageChart = "app"
+
+var imageFields = []string{"image", "port", "command", "size", "domain", "env"}
+
+func (d *deployDialog) deploysImage() bool {
+	return d.Image && d.archive() != nil && d.archive().Name == imageChart
+}
+
+func (d *deployDialog) hosts() []string {
+	if !d.deploysImage() || d.opening.value == nil {
+		return nil
+	}
+	return d.opening.value.hosts
+}
+
+// firstValues are an install's values until the person edits them.
+func (d *deployDialog) firstValues() string {
+	if hosts := d.hosts(); len(hosts) > 0 {
+		return yamltext.Marshal(map[string]any{"domain": hosts[0]})
+	}
+	return d.picked.value.overlay
 }

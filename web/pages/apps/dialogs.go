@@ -27,7 +27,7 @@ func (d *runDialog) OnMount(ctx app.Context) { d.task = start(ctx, &d.scope, d.C
 func (d *runDialog) OnDismount()             { d.scope.Close() }
 
 func (d *runDialog) Render() app.UI {
-	return &ui.Dialog{Title: d.Operation.title, OnClose: d.OnClose, Body: []app.UI{d.task.render()}, Actions: d.task.buttons(d.OnClose)}
+	return &ui.Dialog{Title: d.Operation.title, OnClose: d.OnClose, Body: []app.UI{d.task.render(nil)}, Actions: d.task.buttons(d.OnClose)}
 }
 
 // rollbackDialog shows the pre-flight of a rollback, or of restoring an uninstalled release, and runs it.
@@ -81,7 +81,7 @@ func (d *rollbackDialog) Render() app.UI {
 	}
 	dialog := &ui.Dialog{Title: op.title, Wide: true, OnClose: d.OnClose}
 	if d.task != nil {
-		dialog.Body, dialog.Actions = []app.UI{d.task.render(d.remedies(codeOf(d.task.err))...)}, d.task.buttons(d.OnClose)
+		dialog.Body, dialog.Actions = []app.UI{d.task.render(nil, d.remedies(codeOf(d.task.err))...)}, d.task.buttons(d.OnClose)
 		return dialog
 	}
 	dialog.Body = []app.UI{renderPreflight(&d.report, d.remedies)}
@@ -165,7 +165,7 @@ func (d *uninstallDialog) Render() app.UI {
 			d.run(ctx)
 		}}}
 	}
-	dialog.Title, dialog.Body, dialog.Actions = label+" "+d.Target.Name, []app.UI{d.task.render(remedies...)}, d.task.buttons(d.OnClose)
+	dialog.Title, dialog.Body, dialog.Actions = label+" "+d.Target.Name, []app.UI{d.task.render(nil, remedies...)}, d.task.buttons(d.OnClose)
 	return dialog
 }
 

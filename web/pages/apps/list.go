@@ -13,11 +13,11 @@ import (
 	"berth/web/ui"
 )
 
-// listPage is the table of releases and, at apps/new, the install dialog over it.
+// listPage is the table of releases and, at apps/new and apps/image, the install dialog over it.
 type listPage struct {
 	app.Compo
-	C          page.Context
-	Installing bool
+	C      page.Context
+	Dialog string
 
 	live   live
 	filter string
@@ -29,15 +29,16 @@ func (p *listPage) OnMount(ctx app.Context) {
 func (p *listPage) OnDismount() { p.live.scope.Close() }
 
 func (p *listPage) Render() app.UI {
-	install := ui.Button{Label: "New app", Icon: "plus", Kind: ui.Primary, Href: p.C.URL("apps", "new"), Refusal: refusal(p.C)}
+	install := ui.Button{Label: "New app", Icon: "plus", Kind: ui.Primary, Href: p.C.URL("apps", routeNew), Refusal: refusal(p.C)}
 	browse := ui.Button{Label: "Browse the catalogue", Href: install.Href, Refusal: install.Refusal}
+	image := ui.Button{Label: "Deploy an image", Icon: "container", Href: p.C.URL("apps", routeImage), Refusal: install.Refusal}
 	var stuck []app.UI
 	for _, r := range p.live.releases {
-		if interrupted(r.Status) && len(stuck) < 3 && p.live.dialog == nil && !p.Installing {
+		if interrupted(r.Status) && len(stuck) < 3 && p.live.dialog == nil && p.Dialog == "" {
 			stuck = append(stuck, p.live.renderInterrupted(p.C, r))
 		}
 	}
-	return ui.Page(ui.Header{Title: "Apps", Actions: []app.UI{install.UI()}},
+	return ui.Page(ui.Header{Title: "Apps", Actions: []app.UI{image.UI(), install.UI()}},
 		ui.Row(ui.Search("Filter apps", p.filter, func(_ app.Context, text string) { p.filter = text })),
 		ui.When(len(stuck) > 0, func() app.UI { return ui.Stack(stuck...) }),
 		ui.Table[apps.Release]{
@@ -50,9 +51,13 @@ func (p *listPage) Render() app.UI {
 			Empty:   ui.Empty("package", "No apps yet", "An app is a Helm release. Those made with the helm command show here too.", browse),
 		}.UI(),
 		p.live.renderDialog(),
-		ui.When(p.Installing, func() app.UI {
-			return &deployDialog{C: p.C, Chart: p.C.Query.Get("chart"), Version: p.C.Query.Get("version"),
+		ui.When(p.Dialog != "", func() app.UI {
+			dialog := &deployDialog{C: p.C, Chart: p.C.Query.Get("chart"), Version: p.C.Query.Get("version"),
 				OnClose: func(app.Context) { browser.Replace(p.C.URL("apps")) }}
+			if p.Dialog == routeImage {
+				dialog.Chart, dialog.Image, dialog.First = imageChart, true, stepValues
+			}
+			return dialog
 		}),
 	)
 }

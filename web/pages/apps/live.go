@@ -23,8 +23,7 @@ type live struct {
 	secrets   informer.Snapshot
 	releases  []apps.Release
 	summaries *apps.Records[release.Summary]
-	objects   health.Live
-	running   apps.Running
+	running   running
 	catalogue *catalogue.Catalogue
 	// dialog renders the open dialog, if there is one.
 	dialog func() app.UI
@@ -42,10 +41,7 @@ func (l *live) follow(ctx app.Context, c page.Context, queries []informer.Query)
 		l.summaries.Keep(s.Items)
 		// The rest waits until now, so that names and statuses come first.
 		if queries != nil && len(l.releases) > 0 {
-			l.objects.Follow(ctx, &l.scope, c, queries, func(s *workloads.Snapshot) func() {
-				running := apps.Examine(s)
-				return func() { l.running = running }
-			})
+			l.running.follow(ctx, &l.scope, c, queries)
 			queries = nil
 			ui.Load(ctx, &l.scope, func(context.Context) (*catalogue.Catalogue, error) { return loadCatalogue(c, false), nil },
 				func(loaded *catalogue.Catalogue, _ error) { l.catalogue = loaded })

@@ -10,7 +10,6 @@ import (
 	"berth/wasm/apps"
 	"berth/wasm/informer"
 	"berth/wasm/workloads"
-	"berth/web/health"
 	"berth/web/page"
 	"berth/web/ui"
 )
@@ -54,7 +53,7 @@ func (p *releasePage) Render() app.UI {
 		p.live.renderDialog(),
 		p.renderNotice(r),
 		p.renderFacts(r),
-		p.renderTrouble(),
+		p.live.running.renderTrouble(p.C, p.Name),
 		ui.Tabs("Views of the release", tabs, tab, func(_ app.Context, id string) { p.C.SetQuery("tab", id) }),
 		ui.Keyed(tab, app.Div().Class("fill apps-tab").Role("tabpanel").Body(p.renderTab(r, tab)...)),
 	)
@@ -102,35 +101,6 @@ func (p *releasePage) renderFacts(r apps.Release) app.UI {
 		ui.Fact{Name: "Revision", Text: strconv.Itoa(r.Number())},
 		ui.Fact{Name: "Health", Body: renderHealth(p.live.health(r))},
 		ui.Fact{Name: "Since the last change", Body: ui.Age(r.Changed)},
-		ui.Fact{Name: "Address", Body: p.renderAddresses()},
+		ui.Fact{Name: "Address", Body: p.live.running.renderAddresses(p.C, p.Name)},
 	))
-}
-
-// renderAddresses links to the release's Ingresses. It is nil without any.
-func (p *releasePage) renderAddresses() app.UI {
-	if !p.live.objects.Loaded() {
-		return nil
-	}
-	var urls []string
-	for _, ingress := range p.live.objects.All("Ingress") {
-		for _, route := range workloads.Routes(ingress, health.AppURL(p.C)) {
-			if ingress.Release() == p.Name && route.URL != "" && !slices.Contains(urls, route.URL) {
-				urls = append(urls, route.URL)
-			}
-		}
-	}
-	if len(urls) == 0 {
-		return nil
-	}
-	return ui.Row(ui.Each(urls, health.Address)...)
-}
-
-// renderTrouble says why the first failing workload does not run.
-func (p *releasePage) renderTrouble() app.UI {
-	for _, report := range p.live.running.Reports(p.Name) {
-		if report.Health.State == workloads.Failing && len(report.Findings) > 0 {
-			return health.Trouble(p.C, report)
-		}
-	}
-	return ui.None()
 }

@@ -70,9 +70,11 @@ type task struct {
 	operation
 	cancel     func()
 	cancelling bool
-	events     []workerapi.Event
-	result     *workerapi.Result
-	err        *workerapi.Error
+	// waited says that it has come to waiting for something in the cluster.
+	waited bool
+	events []workerapi.Event
+	result *workerapi.Result
+	err    *workerapi.Error
 }
 
 // start begins an operation. then, if not nil, is called at its end while scope is still open.
@@ -82,7 +84,10 @@ func start(ctx app.Context, scope *ui.Scope, c page.Context, op operation, then 
 	go func() {
 		defer cancel()
 		result, err := workerclient.Run[workerapi.Result](work, cluster(c), op.path, op.request, func(e workerapi.Event) {
-			ctx.Dispatch(func(app.Context) { t.events = append(t.events[max(0, len(t.events)+1-maxEvents):], e) })
+			ctx.Dispatch(func(app.Context) {
+				t.events = append(t.events[max(0, len(t.events)+1-maxEvents):], e)
+				t.waited = t.waited || e.Phase == workerapi.PhaseWait
+			})
 		})
 		stopWarning()
 		switch {
@@ -103,8 +108,8 @@ func start(ctx app.Context, scope *ui.Scope, c page.Context, op operation, then 
 
 func (t *task) running() bool { return t != nil && t.result == nil && t.err == nil }
 
-// render shows the outcome above the steps. remedies are offered with a failure.
-func (t *task) render(remedies ...ui.Button) app.UI {
+// render shows the outcome, then extra if it is not nil, then the steps. remedies are offered with a failure.
+func (t *task) render(extra app.UI, remedies ...ui.Button) app.UI {
 	var outcome app.UI
 	switch {
 	case t.err != nil:
@@ -120,6 +125,8 @@ func (t *task) render(remedies ...ui.Button) app.UI {
 	}
 	return ui.Stack(
 		app.Div().Class("stack").Body(outcome),
+		ui.When(extra != nil, func() app.UI { return extra }),
+		ui.When(t.result != nil && t.result.Notes != "" && t.path == workerapi.PathDeploy, func() app.UI { return ui.Section("Notes", ui.Code(t.result.Notes)) }),
 		ui.When(len(t.events) > 0, func() app.UI {
 			return app.Div().Class("apps-progress").TabIndex(0).Role("log").Aria("label", "Progress").Body(app.Ol().Body(ui.Each(t.events, renderEvent)...))
 		}),
@@ -144,7 +151,7 @@ func (t *task) renderResult() app.UI {
 	case r.Status == release.Deployed:
 		banner.Text = fmt.Sprintf("Revision %d is deployed.", r.Revision)
 	}
-	return ui.Stack(banner.UI(), ui.When(r.Notes != "" && t.path == workerapi.PathDeploy, func() app.UI { return ui.Section("Notes", ui.Code(r.Notes)) }))
+	return banner.UI()
 }
 
 // buttons are a dialog's actions while it shows the task.
