@@ -70,7 +70,7 @@ func lookalikes(src *Source, span Span, root *Node, broken bool) []Marker {
 			literal = literal[1:]
 		}
 		if len(literal) == 0 || literal[0].Start >= at {
-			if m, ok := oddLine(src, Span{at, end}, broken); ok {
+			if m, ok := oddLine(src, Span{at, end}, broken, root.Flow); ok {
 				markers = append(markers, m)
 			}
 		}
@@ -79,7 +79,7 @@ func lookalikes(src *Source, span Span, root *Node, broken bool) []Marker {
 	return markers
 }
 
-func oddLine(src *Source, span Span, broken bool) (Marker, bool) {
+func oddLine(src *Source, span Span, broken, inBraces bool) (Marker, bool) {
 	line := src.Text[span.Start:span.End]
 	mark := func(from, to int, message, fix string) (Marker, bool) {
 		return src.Mark(Span{span.Start + from, span.Start + to}, Error, message).WithFix(fix), true
@@ -92,10 +92,12 @@ func oddLine(src *Source, span Span, broken bool) (Marker, bool) {
 		return mark(0, at, "This line is indented with non-breaking spaces, as text from a slide or a chat often is. YAML needs plain spaces.", plainSpaces(indent))
 	case strings.ContainsAny(indent, invisibles):
 		return mark(0, at, "An invisible character (a zero-width space or a byte order mark) begins this line.", plainSpaces(indent))
-	case broken && strings.Contains(indent, "\t") && !strings.HasPrefix(strings.TrimSpace(src.Text[:span.Start]), "{"):
+	case broken && strings.Contains(indent, "\t") && !inBraces:
 		return mark(0, at, tabMessage, plainSpaces(indent))
 	case strings.HasPrefix(words, "```"):
 		return mark(0, len(line), "This is a Markdown code fence, not YAML. Delete the line.", "")
+	case broken && strings.HasPrefix(words, "//"):
+		return mark(at, at+2, "A comment begins with #, not with //.", "#")
 	case strings.HasPrefix(line, "--- "):
 		return src.Mark(span, Error, "Nothing but a comment may follow --- on its line."), true
 	case first == '#':

@@ -82,6 +82,7 @@ func TestMistakesNameLineAndCause(t *testing.T) {
 		{"curly quotes on a value", "a: 1\nb: “😀”\n", 2, "curly", "a: 1\nb: \"😀\"\n"},
 		{"an en dash", "a:\n  – b\n", 2, "dash", "a:\n  - b\n"},
 		{"a full-width colon", "a: 1\nb：2\n", 2, "full-width", "a: 1\nb: 2\n"},
+		{"a comment from JavaScript", "// note\n{\"a\": 1,\n\"b\": 2}", 1, "begins with #", "# note\n{\"a\": 1,\n\"b\": 2}"},
 		{"a code fence", "```yaml\na: 1\n", 1, "fence", "\na: 1\n"},
 		{"a repeated key", "a: 1\nb: 2\na: 3\n", 3, "also set on line 1", ""},
 	} {

@@ -1,10 +1,8 @@
 package manifest
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"berth/internal/yamltext"
 	"berth/wasm/kube"
@@ -40,6 +38,11 @@ func Locate(src *yamltext.Source, root *yamltext.Node, refusal error, warnings [
 		return markers
 	}
 	status := kube.Status(refusal)
+	// Which policy and which binding said no is of no use to the writer.
+	if _, reason, ok := strings.Cut(status.Message, "' denied request: "); ok {
+		add(yamltext.Error, "", reason)
+		return markers
+	}
 	if _, list, ok := strings.Cut(status.Message, "strict decoding error: "); ok {
 		for problem := range strings.SplitSeq(list, `", `) {
 			problem = strings.TrimSuffix(problem, `"`)
@@ -58,8 +61,7 @@ func Locate(src *yamltext.Source, root *yamltext.Node, refusal error, warnings [
 	return markers
 }
 
-// follow walks a field path as the server writes it, as far as the text has it. Keys may hold dots,
-// and some messages leave the indexes out.
+// follow walks a field path as the server writes it, as far as the text has it. Keys may hold dots.
 func follow(n *yamltext.Node, field string) (path yamltext.Path) {
 	for field = strings.TrimLeft(field, "."); field != ""; field = strings.TrimLeft(field, ".") {
 		var next *yamltext.Entry
@@ -71,11 +73,6 @@ func follow(n *yamltext.Node, field string) (path yamltext.Path) {
 				}
 			}
 		}
-		if next == nil && n.Kind == yamltext.Sequence && field[0] != '[' {
-			if i := slices.IndexFunc(n.Entries, func(e *yamltext.Entry) bool { return follow(e.Value, field) != nil }); i >= 0 {
-				next = n.Entries[i]
-			}
-		}
 		if next == nil && path == nil && strings.HasPrefix(field, "data") { // A Secret that is edited as text.
 			next, length = n.Entry("stringData"), len("data")
 		}
@@ -85,52 +82,4 @@ func follow(n *yamltext.Node, field string) (path yamltext.Path) {
 		path, n, field = append(path, next.Key), next.Value, field[length:]
 	}
 	return path
-}
-
-var (
-	fieldWords  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z][\w-]*(?:\.[\w/-]+|\[[^\]\s]+\])*`) })
-	quotedWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([^"]+)"`) })
-)
-
-// guess finds the field that a message in free text speaks of: one that it names by its path or by
-// an unmistakable key, or else one whose value it quotes.
-func guess(root *yamltext.Node, message string) (best yamltext.Path) {
-	score := 0
-	offer := func(path yamltext.Path, points int) {
-		if points > score {
-			best, score = slices.Clone(path), points
-		}
-	}
-	keys, values := map[string]bool{}, map[string]bool{}
-	for _, word := range fieldWords().FindAllString(message, 200) {
-		// A decoding error begins the path with a Go type.
-		_, untyped, _ := strings.Cut(word, ".")
-		for _, field := range []string{word, untyped, "metadata." + untyped} {
-			if path := follow(root, field); len(path) > 1 {
-				offer(path, 100+len(path))
-			}
-		}
-		key := word[strings.LastIndexByte(word, '.')+1:]
-		keys[key] = keys[key] || key != strings.ToLower(key) || key != word
-		values[word] = strings.ContainsAny(word, "./")
-	}
-	for _, match := range quotedWords().FindAllStringSubmatch(message, 50) {
-		values[match[1]] = true
-	}
-	root.Walk(func(path yamltext.Path, parent *yamltext.Node, e *yamltext.Entry) {
-		switch own := len(path) <= 2 && path[0] != "spec"; {
-		case own && e.Key == "namespace" && strings.Contains(message, `namespace "`+e.Value.Text+`"`):
-			offer(path, 2)
-		case own: // Every refusal quotes the object's own name.
-		case values[e.Key]:
-			offer(path, 60)
-		case keys[e.Key] && parent.Kind == yamltext.Mapping:
-			offer(path, 50)
-		case values[e.Value.Text] && e.Key == "name":
-			offer(path, 20)
-		case values[e.Value.Text] && e.Value.Text != root.Scalar("metadata", "name"):
-			offer(path, 10)
-		}
-	})
-	return best
 }

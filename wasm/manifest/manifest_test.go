@@ -39,7 +39,7 @@ func TestMerge(t *testing.T) {
 func TestMaskPairShowsThatAValueChangedButNotHow(t *testing.T) {
 	secret := func(data string) []byte { return []byte(`{"apiVersion":"v1","kind":"Secret","data":` + data + `}`) }
 	before, after := MaskPair(secret(`{"a":"MQ==","b":"Mg=="}`), secret(`{"a":"MQ==","b":"Mw==","c":"NA=="}`))
-	if !strings.Contains(before, "  a: (hidden)\n  b: (hidden, before)\nkind") || !strings.Contains(after, "  a: (hidden)\n  b: (hidden, after)\n  c: (hidden)\n") {
+	if !strings.Contains(before, "  a: (hidden)\n  b: (hidden, before)\n") || !strings.Contains(after, "  a: (hidden)\n  b: (hidden, after)\n  c: (hidden)\n") {
 		t.Errorf("got\n%s\n%s", before, after)
 	}
 }

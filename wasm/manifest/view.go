@@ -3,6 +3,7 @@ package manifest
 import (
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 	"unicode"
@@ -16,6 +17,17 @@ const (
 	lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 	hidden      = "(hidden)"
 )
+
+// WithType returns an object with the kind and apiVersion of its resource. Without them, as an
+// item of a list comes, a Secret would not be known for one.
+func WithType(object kube.Object, r kube.Resource) kube.Object {
+	if object == "" || object.Kind() != "" {
+		return object
+	}
+	fields := decodeObject(object)
+	fields["apiVersion"], fields["kind"] = r.APIVersion(), r.Kind
+	return kube.Encode(fields)
+}
 
 // IsSecret reports whether an object's values are hidden until asked for.
 func IsSecret(object kube.Object) bool {
@@ -34,7 +46,7 @@ func View(object kube.Object, reveal bool) string {
 	} else {
 		mask(fields, nil, "")
 	}
-	return yamltext.Marshal(fields)
+	return marshal(fields)
 }
 
 // Editable returns the text to start an edit from: the object without what the server keeps for
@@ -42,7 +54,7 @@ func View(object kube.Object, reveal bool) string {
 func Editable(object kube.Object, ownStatus bool) string {
 	fields := editable(decodeObject(object), ownStatus)
 	decodeSecret(fields)
-	return yamltext.Marshal(fields)
+	return marshal(fields)
 }
 
 func editable(fields map[string]any, ownStatus bool) map[string]any {
@@ -68,11 +80,21 @@ func maskPair(before, after map[string]any) (string, string) {
 	return marshal(before), marshal(after)
 }
 
-func marshal(fields map[string]any) string {
-	if fields == nil {
-		return ""
+// marshal writes what the object is before what it holds.
+func marshal(fields map[string]any) (text string) {
+	head, rest := map[string]any{}, maps.Clone(fields)
+	for _, key := range []string{"apiVersion", "kind", "metadata"} {
+		if value, ok := rest[key]; ok {
+			head[key] = value
+			delete(rest, key)
+		}
 	}
-	return yamltext.Marshal(fields)
+	for _, part := range []map[string]any{head, rest} {
+		if len(part) > 0 {
+			text += yamltext.Marshal(part)
+		}
+	}
+	return text
 }
 
 // mask hides a Secret's values, and labels those that other has differently.

@@ -13,7 +13,7 @@ import { ask, element, type Host, type Option } from "./host";
 
 /** Hover help, and in an editable text completion. */
 export function assistance(host: Host, editable: boolean): Extension {
-  const help = hoverTooltip((view, pos) => hover(host, view, pos));
+  const help = hoverTooltip((view, pos) => hover(host, view, pos), { hideOnChange: true });
   if (!editable) return help;
   return [help, autocompletion({ override: [(context) => complete(host, context)], icons: false, activateOnTypingDelay: 0 })];
 }

@@ -134,7 +134,7 @@ export class Problems {
     if (!this.checks) return;
     const count = problems.filter((problem) => problem.marker.severity !== "info").length;
     let summary = this.checked === view.state.doc ? this.failure || "No problems" : "Checking…";
-    if (count > 0) summary = `${count} ${count === 1 ? "problem" : "problems"}. ${this.failure}`;
+    if (count > 0) summary = [`${count} ${count === 1 ? "problem" : "problems"}`, this.failure].filter(Boolean).join(". ");
     if (this.summary.textContent !== summary) this.summary.textContent = summary;
   }
 }

@@ -53,8 +53,8 @@ class Editor {
       extensions: [
         this.label.of(labelled(options.label)),
         this.problems ? editing(options, host, this.problems) : EditorState.readOnly.of(true),
-        options.plain ? [] : [yaml(), foldGutter(), bracketMatching(), assistance(host, !options.readOnly)],
         lineNumbers(),
+        options.plain ? [] : [yaml(), foldGutter(), bracketMatching(), assistance(host, !options.readOnly)],
         drawSelection(),
         highlightSpecialChars({ addSpecialChars: /[\u00a0\u2007\u202f\u2060]/g }),
         highlightSelectionMatches(),

@@ -66,8 +66,8 @@ func (o *Object) OnMount(ctx app.Context) {
 		query.Namespace = o.Namespace
 	}
 	o.scope.Follow(ctx, o.Session.Informers, query, func(s informer.Snapshot) {
-		if o.snapshot = s; s.First() != "" && s.First().Typed(o.Resource) != o.live {
-			o.live = s.First().Typed(o.Resource)
+		if o.snapshot = s; s.First() != "" {
+			o.live = manifest.WithType(s.First(), o.Resource)
 			o.refresh()
 		}
 	})
