@@ -123,8 +123,8 @@ func (q Quota) Exceeded(charge List) []Shortfall {
 var labels = map[string]string{
 	"cpu": "CPU requests", "requests.cpu": "CPU requests", "limits.cpu": "CPU limits",
 	"memory": "memory requests", "requests.memory": "memory requests", "limits.memory": "memory limits",
-	"ephemeral-storage": "scratch disk requests", "requests.ephemeral-storage": "scratch disk requests",
-	"limits.ephemeral-storage": "scratch disk limits", "requests.storage": "storage",
+	"ephemeral-storage": "scratch requests", "requests.ephemeral-storage": "scratch requests",
+	"limits.ephemeral-storage": "scratch limits", "requests.storage": "storage",
 	"pods": "active pods", "count/pods": "all pods",
 	"persistentvolumeclaims": "volume claims",
 	"configmaps":             "ConfigMaps", "cronjobs": "CronJobs", "replicasets": "ReplicaSets", "statefulsets": "StatefulSets",

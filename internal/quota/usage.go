@@ -75,7 +75,7 @@ func (u Usage) Level() Level {
 // mainResources are shown first, in this order.
 var mainResources = []string{
 	"requests.cpu", "cpu", "limits.cpu", "requests.memory", "memory", "limits.memory", "requests.storage",
-	"pods", "persistentvolumeclaims", "requests.ephemeral-storage", "ephemeral-storage", "limits.ephemeral-storage",
+	"pods",
 }
 
 // Main reports whether this is one of the resources that people run out of first.
@@ -83,7 +83,19 @@ func (u Usage) Main() bool { return u.Hard > 0 && slices.Contains(mainResources,
 
 // Figures reads like "256Mi of 2Gi".
 func (u Usage) Figures() string {
-	return Format(u.Resource, u.Used) + " of " + Format(u.Resource, u.Hard)
+	return Format(u.Resource, u.Used) + " of " + u.Limit()
+}
+
+// Limit is the hard limit, with a word where its unit has no letter: "2Gi", "4 cores".
+func (u Usage) Limit() string {
+	limit := Format(u.Resource, u.Hard)
+	switch {
+	case !strings.HasSuffix(u.Resource, "cpu") || u.Hard < One:
+		return limit
+	case u.Hard == One:
+		return "1 core"
+	}
+	return limit + " cores"
 }
 
 // Consumer is a pod or a claim, with its charge worked out.
@@ -129,7 +141,7 @@ func (q Quota) Usage(consumers []Consumer) []Usage {
 	rank := func(resource string) uint { return uint(slices.Index(mainResources, resource)) } // -1 sorts last
 	var usage []Usage
 	for _, resource := range slices.SortedFunc(maps.Keys(q.Hard), func(a, b string) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(Label(a), Label(b)), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(strings.ToLower(Label(a)), strings.ToLower(Label(b))), cmp.Compare(a, b))
 	}) {
 		slices.SortFunc(split[resource], func(a, b Slice) int {
 			return cmp.Or(cmp.Compare(b.Amount, a.Amount), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Container, b.Container))
@@ -144,9 +156,8 @@ func (q Quota) Usage(consumers []Consumer) []Usage {
 func Headlines(usage []Usage) []Usage {
 	var picked []Usage
 	for _, u := range usage {
-		minor := !u.Main() || strings.HasSuffix(u.Resource, "ephemeral-storage") || u.Resource == "persistentvolumeclaims"
 		switch same := slices.IndexFunc(picked, func(p Usage) bool { return Label(p.Resource) == Label(u.Resource) }); {
-		case minor && u.Level() == Roomy:
+		case !u.Main() && u.Level() == Roomy:
 		case same < 0:
 			picked = append(picked, u)
 		case u.Fill() > picked[same].Fill():

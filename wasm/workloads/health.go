@@ -41,7 +41,7 @@ type Health struct {
 // Ready condition, and are Healthy if they have none.
 //
 // A controller's status does not say that its pods are failing until a deadline
-// has passed: WithPods sees that at once.
+// has passed: package diagnose sees that at once.
 func HealthOf(kind string, object gjson.Result) Health {
 	if object.Get("metadata.deletionTimestamp").Exists() {
 		return Health{State: Progressing, Status: "Terminating"}
@@ -68,19 +68,6 @@ func HealthOf(kind string, object gjson.Result) Health {
 		return Health{Progressing, "Not ready", ready.Get("message").Str}
 	}
 	return Health{State: Healthy, Status: "Ready"}
-}
-
-// WithPods is h, turned to Failing if the workload is still waiting for a pod that fails.
-func (h Health) WithPods(pods []gjson.Result) Health {
-	if h.State != Progressing || h.Status == "Terminating" {
-		return h
-	}
-	for _, pod := range pods {
-		if p := HealthOf("Pod", pod); p.State == Failing {
-			return Health{Failing, p.Status, h.Detail}
-		}
-	}
-	return h
 }
 
 // Condition is the object's status condition of that type, if it has one.

@@ -79,7 +79,7 @@ func (v *view) renderLimits() app.UI {
 	facts := []ui.Fact{{Name: "Namespace", Text: v.C.Namespace}, {Name: "Domains", Text: strings.Join(v.domains, ", ")}}
 	for _, u := range v.live.QuotaTotals() {
 		if u.Main() {
-			facts = append(facts, ui.Fact{Name: health.QuotaTitle(u.Resource), Text: quota.Format(u.Resource, u.Hard)})
+			facts = append(facts, ui.Fact{Name: health.QuotaTitle(u.Resource), Text: u.Limit()})
 		}
 	}
 	defaults := v.live.Defaults()

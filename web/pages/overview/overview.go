@@ -111,7 +111,7 @@ func (o *overview) renderWorkloads() app.UI {
 	address := ui.Column[diagnose.Report]{Title: "Address", Optional: true, Cell: func(r diagnose.Report) app.UI {
 		addresses := o.live.Addresses(r.Item, health.AppURL(o.C))
 		if len(addresses.Public) > 0 {
-			return health.Address(addresses.Public[0])
+			return app.Span().Title(addresses.Public[0]).Body(health.Address(addresses.Public[0]))
 		}
 		return app.Span().Class("muted").Title("For other pods of this namespace").Text(strings.Join(addresses.Internal, ", "))
 	}}

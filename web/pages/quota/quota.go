@@ -26,6 +26,8 @@ type view struct {
 	live   health.Live
 	usage  []quota.Usage
 	shares []share
+	// limits counts the quotas that limit each resource.
+	limits map[string]int
 	filter string
 	scope  ui.Scope
 }
@@ -42,12 +44,14 @@ func (v *view) OnMount(ctx app.Context) {
 	v.live.Follow(ctx, &v.scope, v.C, queries, func(s *workloads.Snapshot) func() {
 		usage := ledger.Usage(s)
 		var shares []share
+		limits := map[string]int{}
 		for i, u := range usage {
+			limits[u.Resource]++
 			for _, slice := range u.Slices {
 				shares = append(shares, share{&usage[i], slice})
 			}
 		}
-		return func() { v.usage, v.shares = usage, shares }
+		return func() { v.usage, v.shares, v.limits = usage, shares, limits }
 	})
 }
 
@@ -55,7 +59,7 @@ func (v *view) OnDismount() { v.scope.Close() }
 
 // title tells two quotas' limits on one resource apart.
 func (v *view) title(u quota.Usage) string {
-	if len(v.live.All("ResourceQuota")) > 1 {
+	if v.limits[u.Resource] > 1 {
 		return health.QuotaTitle(u.Resource) + " (" + u.Quota + ")"
 	}
 	return health.QuotaTitle(u.Resource)
@@ -88,7 +92,7 @@ func (v *view) Render() app.UI {
 func (v *view) renderRings() app.UI {
 	var main, counts []app.UI
 	for _, u := range v.usage {
-		switch r := (&ring{Title: v.title(u), Usage: u}); {
+		switch r := (&ring{Title: v.title(u), Usage: u, Legend: u.Main()}); {
 		case u.Main():
 			main = append(main, r)
 		case u.Hard > 0 || u.Used > 0:

@@ -13,18 +13,20 @@ import (
 )
 
 const (
-	maxArcs = 11
+	maxArcs, maxLegend = 11, 2
 	// The ring is drawn in a box of 100 by 100.
 	radius = 42
 	// gap parts two arcs, and thinnest keeps the smallest in sight. Both are parts of the whole ring.
 	gap, thinnest = 0.005, 0.004
 )
 
-// ring shows one resource. The arc under the pointer or with the focus is named below it.
+// ring shows one resource. The arc under the pointer or with the focus is named beside it.
 type ring struct {
 	app.Compo
 	Title string
 	Usage quota.Usage
+	// Legend also lists the largest slices, which in a nearly empty ring are too thin to point at.
+	Legend bool
 
 	chosen string
 }
@@ -57,9 +59,16 @@ func (r *ring) Render() app.UI {
 		),
 		app.Div().Class("ring-text").Body(
 			ui.Row(app.Strong().Text(r.Title), ui.When(u.Level() != quota.Roomy, func() app.UI { return level(u) })),
-			app.P().Class("ring-caption").Body(caption),
+			app.P().Class("ring-caption truncate").Body(caption),
+			ui.When(r.Legend, r.renderLegend),
 		),
 	)
+}
+
+func (r *ring) renderLegend() app.UI {
+	return app.Ul().Class("ring-legend").Body(ui.Each(r.Usage.Arcs(maxLegend), func(arc quota.Arc) app.UI {
+		return app.Li().Body(app.Span().Class("truncate").Title(arc.Label).Text(arc.Label), app.Span().Text(quota.Format(r.Usage.Resource, arc.Amount)))
+	})...)
 }
 
 func (r *ring) release(app.Context, app.Event) { r.chosen = "" }
