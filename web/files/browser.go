@@ -26,13 +26,12 @@ type Browser struct {
 	app.Compo
 	Session        *session.Session
 	Namespace, Pod string
-	// Container is where the choice starts; empty is the one that kubectl would pick.
+	// Container is empty for the one that kubectl would pick.
 	Container string
 
 	ctx            app.Context
 	scope, listing ui.Scope
 	pod            informer.Snapshot
-	chosen         string
 	started        bool
 	folder, typed  string
 	entries        []exec.Entry
@@ -57,7 +56,7 @@ func (b *Browser) OnDismount() {
 }
 
 func (b *Browser) target() exec.Target {
-	name := cmp.Or(b.chosen, b.Container, pods.DefaultContainer(b.pod.First().Get("@this")))
+	name := cmp.Or(b.Container, pods.DefaultContainer(b.pod.First().Get("@this")))
 	return exec.Target{Client: b.Session.Client, Namespace: b.Namespace, Pod: b.Pod, Container: name}
 }
 
@@ -83,36 +82,23 @@ func (b *Browser) open(folder string) {
 func (b *Browser) Render() app.UI {
 	_, stopped := exec.Running(b.pod.First(), b.target().Container)
 	return app.Div().Class("files fill").Body(
-		b.renderControls(stopped == nil && b.started),
+		ui.When(stopped == nil && b.started, b.renderControls),
 		ui.When(b.transfer != nil, b.renderTransfer),
 		b.renderBody(stopped),
 	)
 }
 
-func (b *Browser) renderControls(usable bool) app.UI {
-	var choices []ui.Option
-	for _, c := range pods.Containers(b.pod.First().Get("@this")) {
-		choices = append(choices, ui.Option{Value: c.Name})
-	}
-	listed := b.state.State == informer.Live && b.transfer == nil
-	return ui.Row(
-		ui.When(len(choices) > 1, func() app.UI {
-			return &ui.Field{Label: "Container", Compact: true, Options: choices, Value: b.target().Container,
-				OnChange: func(_ app.Context, name string) { b.chosen, b.entries = name, nil; b.open("/") }}
-		}),
-		ui.When(usable, func() app.UI {
-			return app.Div().Class("row files-bar").Body(
-				ui.Button{Label: "Parent folder", Icon: "corner-left-up", IconOnly: true, Disabled: b.folder == "/",
-					OnClick: func(app.Context) { b.open(path.Dir(b.folder)) }}.UI(),
-				&ui.Field{Label: "Folder", Compact: true, Value: b.typed,
-					OnChange: func(_ app.Context, text string) { b.typed = text }, OnEnter: func(app.Context) { b.open(b.typed) }},
-				ui.Button{Label: "Refresh", Icon: "rotate-cw", IconOnly: true, OnClick: func(app.Context) { b.open(b.folder) }}.UI(),
-				ui.Search("Filter files", b.filter, func(_ app.Context, text string) { b.filter = text }),
-				ui.Button{Label: "Upload files", Icon: "upload", Disabled: !listed,
-					OnClick: func(app.Context) { b.JSValue().Call("querySelector", "input[type=file]").Call("click") }}.UI(),
-				app.Input().Type("file").Multiple(true).Hidden(true).OnChange(b.onFilesChosen),
-			)
-		}),
+func (b *Browser) renderControls() app.UI {
+	return app.Div().Class("row files-bar").Body(
+		ui.Button{Label: "Parent folder", Icon: "corner-left-up", IconOnly: true, Disabled: b.folder == "/",
+			OnClick: func(app.Context) { b.open(path.Dir(b.folder)) }}.UI(),
+		&ui.Field{Label: "Folder", Compact: true, Value: b.typed,
+			OnChange: func(_ app.Context, text string) { b.typed = text }, OnEnter: func(app.Context) { b.open(b.typed) }},
+		ui.Button{Label: "Refresh", Icon: "rotate-cw", IconOnly: true, OnClick: func(app.Context) { b.open(b.folder) }}.UI(),
+		ui.Search("Filter files", b.filter, func(_ app.Context, text string) { b.filter = text }),
+		ui.Button{Label: "Upload files", Icon: "upload", Disabled: b.state.State != informer.Live || b.transfer != nil,
+			OnClick: func(app.Context) { b.JSValue().Call("querySelector", "input[type=file]").Call("click") }}.UI(),
+		app.Input().Type("file").Multiple(true).Hidden(true).OnChange(b.onFilesChosen),
 	)
 }
 

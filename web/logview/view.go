@@ -255,8 +255,10 @@ func (v *View) renderStatus() app.UI {
 	if v.latest.Omitted > 0 {
 		notes = append(notes, fmt.Sprintf("the newest %d of %d containers", logs.MaxSources, logs.MaxSources+v.latest.Omitted))
 	}
-	if unseen := v.latest.Received - v.shown.Received; v.paused {
+	if unseen := v.latest.Received - v.shown.Received; v.paused && unseen > 0 {
 		notes = append(notes, "paused, with "+human.Count(unseen, "new line"))
+	} else if v.paused {
+		notes = append(notes, "paused")
 	}
 	return app.Div().Class("row log-status").Body(
 		app.Span().Role("status").Body(ui.Badge(phase.tone, phase.word)),

@@ -1,0 +1,80 @@
+package autoscaling
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v10/pkg/app"
+
+	"berth/internal/quota"
+	"berth/wasm/autoscale"
+	"berth/wasm/informer"
+	"berth/wasm/tabulate"
+	"berth/wasm/usage"
+	"berth/web/ui"
+	"berth/web/usageview"
+)
+
+// renderUsage lists all that is measured, under the charts of the chosen row.
+func (p *autoscaling) renderUsage() app.UI {
+	source, subjects := &informer.Snapshot{}, map[string]usage.Subject{}
+	var latest map[usage.Subject]usage.Point
+	if p.recorder != nil && p.recorder.Latest() != nil {
+		source.State, latest = informer.Live, p.recorder.Latest()
+	}
+	for s := range latest {
+		// A Deployment's ReplicaSets would only repeat it, and a pod's charts include its containers.
+		if s.Container == "" && !p.ownedReplicaSet(s) {
+			subjects[s.Kind+"/"+s.Name] = s
+		}
+	}
+	keys := slices.Sorted(maps.Keys(subjects))
+	chosen := p.C.Query.Get("of")
+	if _, ok := subjects[chosen]; !ok && len(keys) > 0 {
+		chosen = keys[0]
+	}
+	columns := []ui.Column[string]{
+		{Title: "Name", Text: func(key string) string { return subjects[key].Name }, Cell: func(key string) app.UI {
+			return app.Button().Type("button").Class("usage-name").Aria("pressed", key == chosen).Text(subjects[key].Name).
+				OnClick(func(app.Context, app.Event) { p.C.SetQuery("of", key) }, ui.Fresh())
+		}},
+		{Title: "Kind", Width: 112, Text: func(key string) string { return subjects[key].Kind }},
+	}
+	for i, label := range autoscale.Labels {
+		for j, title := range []string{label, label + " request", label + " limit"} {
+			amount := func(key string) quota.Amount {
+				m := latest[subjects[key]].Of[i]
+				return [...]quota.Amount{m.Used, m.Request, m.Limit}[j]
+			}
+			columns = append(columns, ui.Column[string]{
+				Title: title, Width: 60 + 6*len(title), Numeric: true, Optional: j > 0,
+				Sort: func(key string) tabulate.Key { return tabulate.Number(float64(amount(key))) },
+				Text: func(key string) string {
+					if j == 0 && !latest[subjects[key]].Measured || j > 0 && amount(key) == 0 {
+						return "–"
+					}
+					return quota.Format(usage.Resources[i], amount(key))
+				},
+			})
+		}
+	}
+	return ui.Stack(
+		ui.When(len(keys) > 0 && p.recorder.Problem() == "", func() app.UI {
+			s := subjects[chosen]
+			return ui.Section(strings.Replace(chosen, "/", " ", 1), &usageview.Charts{C: p.C, Kind: s.Kind, Name: s.Name})
+		}),
+		ui.Table[string]{
+			Label: "Usage", Rows: keys, Columns: columns, Source: source, Name: func(key string) string { return key },
+			Empty: ui.Empty("chart-line", "No pods are running", "Their CPU and memory appear here once they do."),
+		}.UI(),
+	)
+}
+
+func (p *autoscaling) ownedReplicaSet(s usage.Subject) bool {
+	if s.Kind != "ReplicaSet" || !p.live.Loaded() {
+		return false
+	}
+	set := p.live.Find(s.Kind, s.Name)
+	return set != nil && p.live.Owner(set) != nil
+}
