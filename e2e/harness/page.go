@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -76,7 +77,9 @@ func newTab(t testing.TB, profile *rod.Browser, site Site) *Page {
 func (p *Page) note(line string, fault bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.console = append(p.console, line)
+	if !slices.Contains(p.console, line) {
+		p.console = append(p.console, line)
+	}
 	if fault {
 		p.faults = append(p.faults, line)
 	}
@@ -121,7 +124,7 @@ faults:
 	}
 	if p.t.Failed() {
 		file, _ := p.capture("failed-" + p.t.Name())
-		p.t.Logf("screenshot: %s\nbrowser console:\n%s", file, strings.Join(console[max(0, len(console)-60):], "\n"))
+		p.t.Logf("screenshot: %s\nbrowser console:\n%s", file, strings.Join(console[max(0, len(console)-40):], "\n"))
 	}
 }
 

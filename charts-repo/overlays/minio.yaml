@@ -1,0 +1,5 @@
+# The chart makes a random password, and keeps it in a Secret of the release.
+persistence:
+  size: 4Gi
+podSecurityContext:
+  seccompProfile: {type: RuntimeDefault}

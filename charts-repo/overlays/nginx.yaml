@@ -1,0 +1,4 @@
+podSecurityContext:
+  seccompProfile: {type: RuntimeDefault}
+containerSecurityContext:
+  capabilities: {drop: [ALL]}

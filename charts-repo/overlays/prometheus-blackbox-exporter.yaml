@@ -1,0 +1,2 @@
+podSecurityContext:
+  seccompProfile: {type: RuntimeDefault}

@@ -1,0 +1,3 @@
+# The chart makes a random password, and keeps it in a Secret of the release.
+persistence:
+  size: 2Gi
