@@ -111,7 +111,7 @@ func (r *renderers) helm(ctx context.Context, path string) (any, error) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, r.program, "install", target.Name, path, "--namespace", target.Namespace,
 		"--dry-run=server", "--take-ownership", "--output", "json")
-	cmd.Env = []string{"HOME=" + r.home, "KUBECONFIG=" + filepath.Join(r.home, "kubeconfig")}
+	cmd.Env = []string{"HOME=" + r.home, "KUBECONFIG=" + filepath.Join(r.home, "kubeconfig"), "GOGC=400"}
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

@@ -62,6 +62,10 @@ func TestPreflightTellsATenantWhatWillRun(t *testing.T) {
 	report = s.preflight("tenant", step{do: "install", values: "{database: true, hook: true, user: 0, clusterRole: true, memory: 60Gi}"})
 	wantFinding(t, report, api.Problem, api.CodeForbidden, "is cluster-wide")
 	wantFinding(t, report, api.Problem, api.CodeQuota, "needs 120 GiB of memory, ")
+	report = s.preflight("tenant", step{do: "install", values: "clusterRole: true", files: fields{
+		"templates/class.yaml": "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}}",
+	}})
+	wantFinding(t, report, api.Problem, api.CodeForbidden, "2 objects are cluster-wide, such as ")
 	wantFinding(t, s.preflight("crds", step{do: "install"}), api.Problem, api.CodeCRDs, "skip")
 }
 

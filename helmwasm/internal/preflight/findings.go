@@ -26,7 +26,7 @@ func refusal(o *cluster.Object, err error) workerapi.Finding {
 	case f.Code == workerapi.CodePodSecurity:
 		f.Message = fmt.Sprintf("%s %s, which this namespace does not allow.", o, violations(f.Detail))
 	case f.Code == workerapi.CodeForbidden && !o.Resource.Namespaced:
-		f.Message = fmt.Sprintf("%s is cluster-wide, and you may not manage it. Turn that part of the chart off.", o)
+		f.Message = o.String() + clusterWide
 	case f.Code == workerapi.CodeForbidden && strings.Contains(f.Detail, "not currently held"):
 		f.Message = fmt.Sprintf("%s grants rights that you do not have yourself.", o)
 	case f.Code == workerapi.CodeForbidden:
@@ -37,6 +37,29 @@ func refusal(o *cluster.Object, err error) workerapi.Finding {
 		f.Message = fmt.Sprintf("%s would be refused: %s", o, reason(f.Detail))
 	}
 	return f
+}
+
+const clusterWide = " is cluster-wide, and you may not manage it. Turn that part of the chart off."
+
+// foldClusterWide makes one finding of what an operator's chart brings by the dozen, so that it hides no other.
+func foldClusterWide(findings []workerapi.Finding) []workerapi.Finding {
+	var folded []workerapi.Finding
+	var names []string
+	first := 0
+	for _, f := range findings {
+		if name, ok := strings.CutSuffix(f.Message, clusterWide); ok {
+			if names = append(names, name); len(names) > 1 {
+				continue
+			}
+			first = len(folded)
+		}
+		folded = append(folded, f)
+	}
+	if len(names) > 1 {
+		folded[first].Message = fmt.Sprintf("%d objects are cluster-wide, such as %s, and you may not manage them. Turn that part of the chart off.", len(names), names[0])
+		folded[first].Detail = strings.Join(names, ", ")
+	}
+	return folded
 }
 
 // offspringRefusal blames a controller for what its pods or claims would meet.

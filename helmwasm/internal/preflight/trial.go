@@ -96,6 +96,7 @@ func (t *Trial) Run(ctx context.Context) *workerapi.Report {
 	if t.budget != nil {
 		t.budget.judge(report, t.Items, hooks, t.NewRecords)
 	}
+	report.Findings = foldClusterWide(report.Findings)
 	slices.SortStableFunc(report.Findings, func(a, b workerapi.Finding) int { return rank(a) - rank(b) })
 	return report
 }
