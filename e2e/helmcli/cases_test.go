@@ -94,13 +94,15 @@ func TestAnInterruptedReleaseIsRecoveredInOneStep(t *testing.T) {
 	recovers(true, "1:superseded 2:superseded 3:failed 4:failed 5:deployed")
 }
 
-// whileWaiting starts an install that never gets ready, and calls do once it waits.
-func (s *site) whileWaiting(ctx context.Context, timeout int, do func()) error {
-	req := api.Deploy{Target: s.target(), Values: "replicas: 1", Options: api.Options{Wait: true, TimeoutSeconds: timeout}}
+// whileWaiting starts an install that never gets ready, and once it waits calls do and cancels it.
+func (s *site) whileWaiting(do func()) error {
+	ctx, cancel := context.WithCancel(s.t.Context())
+	defer cancel()
+	req := api.Deploy{Target: s.target(), Values: "replicas: 1", Options: api.Options{Wait: true}}
 	_, err := s.berth.Deploy(ctx, s.archive("basic", nil), req, func(e api.Event) {
-		if e.Phase == api.PhaseWait && do != nil {
+		if e.Phase == api.PhaseWait {
 			do()
-			do = nil
+			cancel()
 		}
 	})
 	return err
@@ -109,9 +111,7 @@ func (s *site) whileWaiting(ctx context.Context, timeout int, do func()) error {
 func TestCancellingUnlocksTheRelease(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	if err := wantError(t, s.whileWaiting(ctx, 0, cancel), api.CodeCancelled); err.Revision != 1 {
+	if err := wantError(t, s.whileWaiting(func() {}), api.CodeCancelled); err.Revision != 1 {
 		t.Errorf("the error names revision %d, want 1", err.Revision)
 	}
 	s.wantHistory("1:failed")
@@ -120,7 +120,7 @@ func TestCancellingUnlocksTheRelease(t *testing.T) {
 func TestAnOperationDoesNotOverwriteItsOwnRecovery(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	err := s.whileWaiting(t.Context(), 3, func() {
+	err := s.whileWaiting(func() {
 		must(s.berth.Recover(t.Context(), api.Recover{Target: s.target()}, nil))(t)
 		s.take(berth, "basic", step{do: "upgrade"})
 	})

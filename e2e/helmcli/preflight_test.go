@@ -3,6 +3,7 @@ package helmcli
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	api "berth/internal/workerapi"
+	"berth/sandbox/sandboxtest"
 )
 
 // preflight also checks that the pre-flight changed nothing.
@@ -74,7 +76,13 @@ func TestPreflightTriesEachPodTemplate(t *testing.T) {
 	s := newSite(t)
 	s.call(http.MethodPatch, "/api/v1/namespaces/NAMESPACE", `{"metadata": {"labels": {"pod-security.kubernetes.io/enforce": "restricted"}}}`)
 	s.eventually("serviceaccounts/default kind", "ServiceAccount")
-	report := s.preflight("tenant", step{do: "install", values: "{database: true, hook: true, user: 0}"})
+	var report *api.Report
+	sandboxtest.Eventually(t, func() error {
+		if report = s.preflight("tenant", step{do: "install", values: "{database: true, hook: true, user: 0}"}); len(report.Findings) < 3 {
+			return fmt.Errorf("admission has not seen the label: %+v", report.Findings)
+		}
+		return nil
+	})
 	for _, workload := range []string{"Deployment web", "StatefulSet db", "Job migrate"} {
 		wantFinding(t, report, api.Problem, api.CodePodSecurity, workload+" runs as root, which")
 	}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -30,11 +32,23 @@ func New(config *rest.Config) (*Client, error) {
 	config.GroupVersion = nil
 	config.QPS = -1 // Concurrency is bounded instead, and the server has its own fairness.
 	config.WarningHandler = rest.NoWarnings{}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return compact{next} })
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {
 		return nil, fmt.Errorf("make a Kubernetes client: %w", err)
 	}
 	return &Client{rest: client, dynamic: dynamic.New(client)}, nil
+}
+
+// compact stops the API server from indenting its answers, as it does for a browser's User-Agent.
+type compact struct{ next http.RoundTripper }
+
+func (c compact) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	query := r.URL.Query()
+	query.Set("pretty", "false")
+	r.URL.RawQuery = query.Encode()
+	return c.next.RoundTrip(r)
 }
 
 // request addresses an object or, without a name, its collection.
@@ -111,12 +125,13 @@ func (c *Client) Log(ctx context.Context, namespace, pod, container string) (str
 }
 
 // retry repeats a write that lost a race: against another write under the same
-// ResourceQuota, or against the API server starting to serve a new kind.
+// ResourceQuota, a new quota's first count, or the API server starting to serve a new kind.
 func retry(ctx context.Context, o *Object, write func() (gjson.Result, error)) (gjson.Result, error) {
 	const attempts = 12
 	for attempt := 1; ; attempt++ {
 		result, err := write()
 		lostRace := apierrors.IsConflict(err) && len(fieldConflicts(err, o)) == 0 ||
+			apierrors.IsForbidden(err) && strings.Contains(err.Error(), "status unknown for quota") ||
 			apierrors.IsNotFound(err) && o.Resource.Predicted
 		if !lostRace || attempt == attempts {
 			return result, err
