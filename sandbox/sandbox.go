@@ -234,12 +234,16 @@ Berth is running at %s
 	return text
 }
 
-// startTimeout bounds each wait for a program. Seconds are usual.
-const startTimeout = 5 * time.Minute
+const (
+	// startTimeout bounds each wait for a program. Seconds are usual.
+	startTimeout = 5 * time.Minute
+	// forgivenCrashes allows for a starved machine, on which the API server may give up on etcd.
+	forgivenCrashes = 2
+)
 
-// await calls check until it succeeds, or one of the named programs crashes.
+// await calls check until it succeeds, or one of the named programs keeps crashing.
 func (s *sandbox) await(ctx context.Context, what string, check func(context.Context) error, programs ...string) error {
-	deadline := time.Now().Add(startTimeout)
+	deadline, crashes := time.Now().Add(startTimeout), 0
 	for pause := 100 * time.Millisecond; ; pause = min(pause+10*time.Millisecond, 500*time.Millisecond) {
 		attempt, cancel := context.WithTimeout(ctx, 10*time.Second)
 		err := check(attempt)
@@ -248,7 +252,9 @@ func (s *sandbox) await(ctx context.Context, what string, check func(context.Con
 			return nil
 		}
 		if crash := s.runner.Crashed(programs...); crash != nil {
-			return crash
+			if crashes++; crashes > forgivenCrashes {
+				return crash
+			}
 		}
 		if time.Now().After(deadline) {
 			return fmt.Errorf("%s is not ready after %s: %w. The logs are in %s", what, startTimeout, err, s.dir.Path(logsFolder))
