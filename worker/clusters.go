@@ -49,6 +49,11 @@ func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	// Firefox would send it, and the API server's CORS rules do not allow it.
 	r.Header.Del("User-Agent")
+	if query := r.URL.Query(); !query.Has("pretty") {
+		// The API server indents its JSON for browsers, which makes it larger and slower to read.
+		query.Set("pretty", "false")
+		r.URL.RawQuery = query.Encode()
+	}
 	if token != "" {
 		r.Header.Set("Authorization", "Bearer "+token)
 	}

@@ -74,7 +74,7 @@ func (b *bundle) addPrograms(ctx context.Context, root string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	for name, build := range map[string]func(context.Context, string, string) error{"app.wasm": page.build, "worker.wasm": buildWorker} {
+	for name, build := range map[string]func(context.Context, string, string) error{"app.wasm": page.build, "worker.wasm": worker.build} {
 		out := filepath.Join(dir, name)
 		if err := build(ctx, root, out); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"context"
 	"log"
 	"net/http"
+	"runtime/debug"
 
 	"github.com/hack-pad/hackpadfs"
 	"github.com/hack-pad/hackpadfs/indexeddb"
@@ -18,6 +19,9 @@ import (
 )
 
 func main() {
+	// A render is mostly garbage, and wasm collects it on the thread that does the work.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(512 << 20)
 	cache := chartcache.New(storage(), http.DefaultTransport, chartcache.DefaultCapacity)
 	bridge.Serve(worker.New(http.DefaultTransport, cache))
 }
