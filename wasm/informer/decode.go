@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -74,11 +73,10 @@ func decodeEvent(q Query, frame string) (event, error) {
 	}
 	var err error
 	if object.Get("kind").Str == "Table" && q.Form == Table {
-		e.columns = decodeColumns(object.Get("columnDefinitions"))
-		e.items, err = decodeItems(q, object.Get("rows"), true)
+		e.items, e.columns, err = decodePage(q, kube.Object(object.Raw))
 	} else {
 		var item *Item
-		item, err = decodeItem(q, object.Raw, "")
+		item, err = decodeItem(q, object.Raw)
 		e.items = []*Item{item}
 	}
 	if err != nil {
@@ -90,75 +88,99 @@ func decodeEvent(q Query, frame string) (event, error) {
 	return e, nil
 }
 
-// decodePage reads the items of one page of a list.
-func decodePage(q Query, page kube.Object) ([]*Item, []Column, error) {
-	kind := page.Kind()
-	if kind == "" || !strings.HasSuffix(strings.TrimSpace(string(page)), "}") {
+// decodePage reads the items of a list or a Table.
+func decodePage(q Query, page kube.Object) (items []*Item, columns []Column, err error) {
+	c, pace, isList := &cursor{text: string(page)}, newPacer(), false
+	c.members(func(key string, _ int) {
+		switch key {
+		case `"columnDefinitions"`:
+			columns = decodeColumns(c.value())
+		case `"items"`, `"rows"`:
+			read := readItem
+			if isList = true; key == `"rows"` {
+				read = readRow
+			}
+			c.elements(func() {
+				items = append(items, read(q, c))
+				pace.breathe()
+			})
+		default:
+			c.value()
+		}
+	})
+	if c.broken || !isList {
 		return nil, nil, errMalformed
 	}
-	if kind != "Table" {
-		items, err := decodeItems(q, page.Get("items"), false)
-		return items, nil, err
-	}
-	items, err := decodeItems(q, page.Get("rows"), true)
-	return items, decodeColumns(page.Get("columnDefinitions")), err
+	return items, columns, nil
 }
 
-func decodeItems(q Query, list gjson.Result, rows bool) (items []*Item, err error) {
-	if !list.IsArray() {
-		return nil, nil
+func decodeItem(q Query, raw string) (*Item, error) {
+	c := &cursor{text: raw}
+	if item := readItem(q, c); !c.broken {
+		return item, nil
 	}
-	pace := newPacer()
-	list.ForEach(func(_, entry gjson.Result) bool {
-		var item *Item
-		if rows {
-			item, err = decodeItem(q, entry.Get("object").Raw, entry.Get("cells").Raw)
+	return nil, errMalformed
+}
+
+func readRow(q Query, c *cursor) (item *Item) {
+	cells := ""
+	c.members(func(key string, _ int) {
+		switch key {
+		case `"object"`:
+			item = readItem(q, c)
+		case `"cells"`:
+			cells = c.value()
+		default:
+			c.value()
+		}
+	})
+	if item == nil {
+		c.fail()
+		return nil
+	}
+	item.cells = strings.Clone(cells)
+	return item
+}
+
+// readItem copies what it keeps, so that no item holds its whole page in memory.
+func readItem(q Query, c *cursor) *Item {
+	c.peek()
+	item, start, cutFrom, cutTo := &Item{}, c.at, 0, 0
+	readMetadata := func(key string, offset int) {
+		switch value := c.value(); key {
+		case `"name"`:
+			item.Name = gjson.Parse(value).Str
+		case `"namespace"`:
+			item.Namespace = gjson.Parse(value).Str
+		case `"uid"`:
+			item.UID = strings.Clone(gjson.Parse(value).Str)
+		case `"resourceVersion"`:
+			item.resourceVersion = strings.Clone(gjson.Parse(value).Str)
+		case `"managedFields"`:
+			cutFrom, cutTo = offset-start, c.at-start
+		}
+	}
+	c.members(func(key string, _ int) {
+		if key == `"metadata"` {
+			c.members(readMetadata)
 		} else {
-			item, err = decodeItem(q, entry.Raw, "")
+			c.value()
 		}
-		items = append(items, item)
-		pace.breathe()
-		return err == nil
 	})
-	return items, err
-}
+	if c.broken || item.Name == "" {
+		c.fail()
+		return nil
+	}
 
-// decodeItem copies what it keeps, so that no item holds its whole page in memory.
-func decodeItem(q Query, raw, cells string) (*Item, error) {
-	item := &Item{cells: strings.Clone(cells)}
-	metadata := gjson.Get(raw, "metadata")
-	if !metadata.IsObject() {
-		return nil, errMalformed
+	before, after := c.text[start:c.at], ""
+	if cutTo > 0 && q.Name == "" {
+		before, after = cutMember(before, cutFrom, cutTo)
 	}
-	before, after := raw, ""
-	metadata.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "name":
-			item.Name = value.Str
-		case "namespace":
-			item.Namespace = value.Str
-		case "uid":
-			item.UID = strings.Clone(value.Str)
-		case "resourceVersion":
-			item.resourceVersion = strings.Clone(value.Str)
-		case "managedFields":
-			if q.Name == "" && after == "" {
-				before, after = cutMember(raw, key.Index, value.Index+len(value.Raw))
-			}
-		}
-		return true
-	})
-	if item.Name == "" {
-		return nil, errMalformed
-	}
-	var object strings.Builder
-	object.Grow(len(before) + len(after))
-	object.WriteString(before)
-	object.WriteString(after)
-	item.Object = kube.Object(object.String()).Typed(q.Resource)
+	before = string(kube.Object(before).Typed(q.Resource))
+	item.Object = kube.Object(strings.Join([]string{before, after}, "")) // Unlike +, it always copies.
 	item.Key = strings.Clone(keyOf(item.Namespace, item.Name))
 	item.Namespace, item.Name = item.Key[:len(item.Namespace)], item.Key[len(item.Key)-len(item.Name):]
-	return item, nil
+	return item
 }
 
 // cutMember returns the JSON on both sides of an object's member, less one comma.
@@ -171,28 +193,13 @@ func cutMember(raw string, start, end int) (before, after string) {
 	return before, strings.TrimPrefix(after, ",")
 }
 
-func decodeColumns(definitions gjson.Result) []Column {
+func decodeColumns(definitions string) []Column {
 	var columns []Column
-	for _, c := range gjson.Parse(strings.Clone(definitions.Raw)).Array() {
+	for _, c := range gjson.Parse(strings.Clone(definitions)).Array() {
 		columns = append(columns, Column{
 			Name: c.Get("name").Str, Description: c.Get("description").Str,
 			Type: c.Get("type").Str, Format: c.Get("format").Str, Priority: int(c.Get("priority").Int()),
 		})
 	}
 	return columns
-}
-
-// pacer breaks long work into slices. In wasm all goroutines share the browser's
-// main thread, and only sleeping gives it back.
-type pacer struct{ since time.Time }
-
-const timeSlice = 20 * time.Millisecond
-
-func newPacer() *pacer { return &pacer{since: time.Now()} }
-
-func (p *pacer) breathe() {
-	if time.Since(p.since) > timeSlice {
-		time.Sleep(time.Millisecond)
-		p.since = time.Now()
-	}
 }

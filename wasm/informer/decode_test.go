@@ -2,8 +2,10 @@ package informer
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -21,10 +23,10 @@ func TestManagedFieldsAreDroppedWhereverTheyStand(t *testing.T) {
 		`{"name":"a"}`,
 	} {
 		raw := `{"kind":"X","metadata":` + metadata + `,"spec":{"managedFields":1}}`
-		if item, err := decodeItem(Query{}, raw, ""); err != nil || item.Object != want {
+		if item, err := decodeItem(Query{}, raw); err != nil || item.Object != want {
 			t.Errorf("%s became %+v, %v", raw, item, err)
 		}
-		if item, err := decodeItem(Query{Name: "a"}, raw, ""); err != nil || string(item.Object) != raw {
+		if item, err := decodeItem(Query{Name: "a"}, raw); err != nil || string(item.Object) != raw {
 			t.Errorf("by name, %s became %+v, %v", raw, item, err)
 		}
 	}
@@ -38,7 +40,7 @@ func TestAnEndlessFrameIsRefused(t *testing.T) {
 }
 
 func TestAPageThatIsNoListIsAnError(t *testing.T) {
-	for _, page := range []kube.Object{"", "<html>Sign in</html>", `{"kind":"PodList","items":[{"metadata":{"name":"a"`, `{"kind":"PodList","items":[7]}`} {
+	for _, page := range []kube.Object{"", "<html>Sign in</html>", `{"kind":"PodList","items":[{"metadata":{"name":"a"`, `{"kind":"PodList","items":[7]}`, `{"kind":"PodList","items":[]`, `{"kind":"Status"}`} {
 		if _, _, err := decodePage(Query{}, page); !errors.Is(err, errMalformed) {
 			t.Errorf("%q: got %v", page, err)
 		}
@@ -81,6 +83,24 @@ func FuzzWatchStream(f *testing.F) {
 					t.Fatalf("%q gave the broken item %+v", frame, item)
 				}
 			}
+		}
+	})
+}
+
+func FuzzCursor(f *testing.F) {
+	for _, seed := range []string{`[1, -2.5e3,null,true,"a\\","]\"{",{"k":[[],{}]} ]`, `[]`, `["abcdefgh\u0041ijkl"]`, `[{"a":`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		c := &cursor{text: text}
+		var got []string
+		c.elements(func() { got = append(got, c.value()) })
+		var want []json.RawMessage
+		if json.Unmarshal([]byte(text), &want) != nil {
+			return // It need only end, and not panic.
+		}
+		if c.broken || !slices.EqualFunc(got, want, func(a string, b json.RawMessage) bool { return a == string(b) }) {
+			t.Errorf("got %q, and encoding/json reads %q", got, want)
 		}
 	})
 }

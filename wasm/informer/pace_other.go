@@ -1,0 +1,5 @@
+//go:build !js
+
+package informer
+
+func yield() {}
