@@ -103,7 +103,7 @@ func (k *Keeper) refreshOnce(old Credentials) error {
 	next, err := k.refresher.Refresh(ctx, old)
 	switch {
 	case isRefusal(err):
-		k.expire(old, "The provider did not renew it: "+err.Error())
+		k.expire(old, "The provider did not renew your sign-in: "+err.Error())
 	case err != nil:
 		release()
 		return fmt.Errorf("cannot renew the sign-in: %w", err)

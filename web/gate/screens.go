@@ -98,9 +98,11 @@ func (g *Gate) signInButton() app.UI {
 }
 
 func (g *Gate) renderExpired() app.UI {
+	// The text takes the focus, so that somebody in mid-sentence does not press a button.
+	lead := app.P().Class("gate-lead").TabIndex(-1).Text("Sign in again to carry on. Text in an editor is kept.")
 	return &ui.Dialog{
 		Title: "Your sign-in has ended",
-		Body:  append([]app.UI{app.P().Text("Sign in again to carry on. Text in an editor is kept.")}, g.renderSignIn()...),
+		Body:  append([]app.UI{lead}, g.renderSignIn()...),
 		Actions: []app.UI{
 			g.signInButton(),
 			ui.When(g.view.CanSignOut, ui.Button{Label: "Sign out", OnClick: g.do(g.entrance.SignOut)}.UI),
