@@ -90,7 +90,8 @@ func (s stream) input(ctx context.Context, data []byte) error {
 }
 
 // Run runs a command with no terminal, so that every byte passes unchanged.
-// stdin may be nil. A code other than 0 is an *ExitError.
+// stdin may be nil; if not, the command must read all of it, or the runtime may
+// never report its end. A code other than 0 is an *ExitError.
 func (t Target) Run(ctx context.Context, command []string, stdin io.Reader, stdout io.Writer) error {
 	query := url.Values{"command": command, "stderr": {"true"}}
 	if stdin != nil {

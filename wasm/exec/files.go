@@ -93,7 +93,9 @@ func (t Target) DownloadFolder(ctx context.Context, folder string, w io.Writer) 
 func (t Target) Upload(ctx context.Context, file string, r io.Reader, size int64) error {
 	err := ErrTooLarge
 	if size <= MaxFileBytes {
-		err = t.files(ctx, r, io.Discard, "write", file, strconv.FormatInt(size, 10))
+		input := &gate{Reader: r, verdict: make(chan bool, 1)}
+		err = t.files(ctx, input, input, "write", file, strconv.FormatInt(size, 10))
+		close(input.verdict)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot upload %s: %w", file, err)
@@ -154,4 +156,26 @@ func (l *limited) Write(p []byte) (int, error) {
 		return 0, ErrTooLarge
 	}
 	return l.w.Write(p)
+}
+
+// gate holds back a process's input until the process has written something.
+type gate struct {
+	io.Reader
+	verdict chan bool
+	open    bool
+}
+
+func (g *gate) Write(p []byte) (int, error) {
+	select {
+	case g.verdict <- true:
+	default:
+	}
+	return len(p), nil
+}
+
+func (g *gate) Read(p []byte) (int, error) {
+	if g.open = g.open || <-g.verdict; !g.open {
+		return 0, io.EOF
+	}
+	return g.Reader.Read(p)
 }

@@ -39,7 +39,10 @@ write)
 	trap 'rm -f "$part"' EXIT
 	: >"$part" || exit
 	if [ -f "$target" ]; then chmod "$(stat -c %a "$target")" "$part"; fi
-	cat >"$part" || exit
+	# The runtime hangs if a process leaves input unread. So none is sent before
+	# this word, and after it all is read.
+	echo ready
+	cat >"$part" || { cat >/dev/null; exit 1; }
 	[ $(($(wc -c <"$part"))) -eq "$3" ] || fail "the upload was cut short"
 	mv -f "$part" "$target"
 	;;

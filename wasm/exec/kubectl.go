@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"berth/wasm/diagnose"
 	"berth/wasm/informer"
 	"berth/wasm/kube"
 )
@@ -20,15 +21,12 @@ const (
 	// MaxShellAge ends a kubectl shell even if it is in use.
 	MaxShellAge = 12 * time.Hour
 	// ShellResources words the requests and limits of the pod.
-	ShellResources = "10m CPU and 64Mi of memory, with limits of 500m and 256Mi"
+	ShellResources = "10m CPU and 64Mi of memory; limits 500m and 256Mi"
 )
 
 // shellRoles are tried in order. RBAC lets people grant only what they hold, so
 // the first that can be bound is the person's own. The last two are Kubernetes'.
 var shellRoles = []string{"berth-tenant-admin", "berth-tenant-editor", "admin", "edit"}
-
-// ErrQuotaFull says that the namespace has no room for the kubectl shell.
-var ErrQuotaFull = errors.New("the namespace's quota has no room for the shell")
 
 // KubectlShell is one person's pod with kubectl and helm in a namespace. The pod
 // owns its ServiceAccount, which owns its RoleBinding, so all three go together.
@@ -147,8 +145,7 @@ func overQuota(err error) bool {
 
 func shellRefusal(what string, err error) error {
 	if overQuota(err) {
-		_, figures, _ := strings.Cut(err.Error(), "requested: ")
-		return fmt.Errorf("%w. Its %s needs %s. Delete or scale down something, then try again", ErrQuotaFull, what, figures)
+		return fmt.Errorf("The namespace's quota has no room for the shell%s. Delete or scale down something, then try again.", diagnose.QuotaFigures(err.Error()))
 	}
 	return fmt.Errorf("cannot create the shell's %s: %w", what, err)
 }

@@ -181,8 +181,8 @@ func (d *Dock) Render() app.UI {
 			On("pointerdown", d.onGripPointer).On("pointermove", d.onGripPointer).On("lostpointercapture", d.onGripPointer).
 			OnKeyDown(d.onGripKey),
 		ui.When(d.current != nil, d.renderBar),
-		app.Div().Class("dock-panes"),
 		ui.When(d.current != nil && !d.collapsed, func() app.UI { return d.current.renderState() }),
+		app.Div().Class("dock-panes"),
 	)
 }
 

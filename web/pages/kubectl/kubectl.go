@@ -59,7 +59,7 @@ func (p *shellPage) Render() app.UI {
 	return ui.Page(header,
 		ui.Card(ui.Facts(
 			ui.Fact{Name: "Pod", Body: p.renderPod(pod)},
-			ui.Fact{Name: "Uses of your quota", Text: exec.ShellResources},
+			ui.Fact{Name: "Takes from your quota", Text: exec.ShellResources},
 			ui.Fact{Name: "Ends by itself", Text: "After 30 minutes with no typing, or 12 hours in all"},
 			ui.Fact{Name: "Files", Text: "Kept only while the pod runs"},
 		)),
