@@ -53,6 +53,13 @@ func TestAHealthyNamespace(t *testing.T) {
 	lookAtAPod(t, p, user)
 	await(t, slicesAddUp)
 	lookAtTheQuota(t, p, kubectl{c.Kubeconfig(), tenant.Namespace})
+
+	p.Click("link", "Pods")
+	p.Click("button", "Actions for finished")
+	p.Click("menuitem", "Delete")
+	seeIn(p, "dialog", "Delete pod finished?", "Nothing will start it again")
+	p.Click("button", "Delete")
+	p.See("3 pods")
 }
 
 func lookAtAPod(t *testing.T, p *harness.Page, user kubectl) {
@@ -63,7 +70,6 @@ func lookAtAPod(t *testing.T, p *harness.Page, user kubectl) {
 	p.Fill("Filter pods", "completed")
 	p.Gone("link", "layered")
 	p.Click("button", "Actions for finished")
-	p.Find("menuitem", "Delete")
 	p.Click("menuitem", "Logs")
 	p.Find("heading", "finished")
 
@@ -86,6 +92,9 @@ func lookAtAPod(t *testing.T, p *harness.Page, user kubectl) {
 	p.Click("button", "Browse files")
 	p.See("proc")
 	p.Screenshot("daily-pod-files")
+	p.Click("tab", "Usage")
+	p.See("Memory")
+	p.Screenshot("daily-pod-usage")
 	p.Click("tab", "Events")
 	seeIn(p, "list", "Events", "Scheduled")
 	inspect(p, "pod-events")

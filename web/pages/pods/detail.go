@@ -20,9 +20,10 @@ import (
 	"berth/web/page"
 	"berth/web/terminal"
 	"berth/web/ui"
+	"berth/web/usageview"
 )
 
-var tabs = []ui.Tab{{ID: "details", Label: "Details"}, {ID: "logs", Label: "Logs"}, {ID: "files", Label: "Files"}, {ID: "events", Label: "Events"}}
+var tabs = []ui.Tab{{ID: "details", Label: "Details"}, {ID: "logs", Label: "Logs"}, {ID: "files", Label: "Files"}, {ID: "usage", Label: "Usage"}, {ID: "events", Label: "Events"}}
 
 type detail struct {
 	app.Compo
@@ -92,6 +93,8 @@ func (d *detail) renderTab(tab string, report diagnose.Report) app.UI {
 		return &logview.View{Session: d.C.Session, Namespace: d.C.Namespace, Pod: pod.Name, Container: container, Previous: d.C.Query.Get("previous") == "true"}
 	case "files":
 		return d.renderFiles(pod, container)
+	case "usage":
+		return &usageview.Charts{C: d.C, Kind: pod.Kind, Name: pod.Name}
 	case "events":
 		return events.List("Events", d.live.Events(pod), nil)
 	}

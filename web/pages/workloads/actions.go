@@ -51,7 +51,7 @@ func (a *actions) buttons(c page.Context, s *workloads.Snapshot, item *workloads
 	var buttons []ui.Button
 	if item.Scalable() {
 		buttons = append(buttons, ui.Button{Label: "Scale", Icon: "scaling", Refusal: refusal(c, "patch", item, "scale"), OnClick: func(app.Context) {
-			a.scaling = &scaling{client: c.Client, item: item, autoscaler: s.Autoscaler(item)}
+			a.scaling = &scaling{c: c, item: item, autoscaler: s.Autoscaler(item)}
 			a.update()
 		}})
 	}

@@ -20,9 +20,8 @@ import (
 	"berth/web/logview"
 	"berth/web/page"
 	"berth/web/ui"
+	"berth/web/usageview"
 )
-
-var tabs = []ui.Tab{{ID: "details", Label: "Details"}, {ID: "logs", Label: "Logs"}, {ID: "events", Label: "Events"}}
 
 // detail is the page workloads/PLURAL/NAME.
 type detail struct {
@@ -101,6 +100,10 @@ func (d *detail) Render() app.UI {
 	header.Status = health.Badge(d.view.Health)
 	header.Actions = append(ui.Each(d.actions.buttons(d.C, d.live.Snapshot, item), ui.Button.UI),
 		ui.MenuButton("More actions", moreButtons(d.C, item, func() { browser.Navigate(d.C.URL("workloads")) })...))
+	tabs := []ui.Tab{{ID: "details", Label: "Details"}, {ID: "logs", Label: "Logs"}, {ID: "events", Label: "Events"}}
+	if item.Kind != "CronJob" { // It has no selector by which to find its pods' metrics.
+		tabs = slices.Insert(tabs, 2, ui.Tab{ID: "usage", Label: "Usage"})
+	}
 	tab := d.C.Query.Get("tab")
 	if !slices.ContainsFunc(tabs, func(t ui.Tab) bool { return t.ID == tab }) {
 		tab = "details"
@@ -121,6 +124,8 @@ func (d *detail) renderTab(tab string) app.UI {
 			return ui.Empty("scroll-text", "It has not run yet", "The logs of its runs appear here.")
 		}
 		return ui.Keyed(selector, &logview.View{Session: d.C.Session, Namespace: d.C.Namespace, Selector: selector})
+	case "usage":
+		return &usageview.Charts{C: d.C, Kind: item.Kind, Name: item.Name}
 	case "events":
 		return events.List("Events", d.live.EventsBelow(item), func(e workloads.Event) app.UI { return health.Link(d.C, e.ObjectKind, e.ObjectName) })
 	}

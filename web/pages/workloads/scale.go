@@ -8,14 +8,14 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"berth/wasm/human"
-	"berth/wasm/kube"
 	"berth/wasm/workloads"
+	"berth/web/page"
 	"berth/web/ui"
 )
 
 // scaling is the workload as it was when the person chose to scale it.
 type scaling struct {
-	client           *kube.Client
+	c                page.Context
 	item, autoscaler *workloads.Item
 }
 
@@ -48,7 +48,7 @@ func (d *scaleDialog) submit(app.Context) {
 	d.busy, d.err = true, nil
 	s := d.Scaling
 	go func() {
-		err := workloads.Scale(context.Background(), s.client, s.item, replicas)
+		err := workloads.Scale(context.Background(), s.c.Client, s.item, replicas)
 		if err == nil {
 			ui.Toast(ui.Good, "Scaling "+title(s.item)+" to "+human.Count(int(replicas), "replica")+".")
 		}
@@ -72,7 +72,10 @@ func (d *scaleDialog) Render() app.UI {
 				OnChange: func(_ app.Context, text string) { d.text, d.problem = text, "" },
 			},
 			ui.When(autoscaler != nil, func() app.UI {
-				return ui.Banner{Tone: ui.Warn, Text: "The autoscaler " + autoscaler.Name + " also sets this number, and will change any but 0."}.UI()
+				return ui.Banner{
+					Tone: ui.Warn, Text: "The autoscaler " + autoscaler.Name + " also sets this number, and will change any but 0.",
+					Actions: []ui.Button{{Label: "Open it", Href: d.Scaling.c.URL("autoscaling", autoscaler.Name)}},
+				}.UI()
 			}),
 			ui.Error("Could not scale "+item.Name, d.err),
 		},
