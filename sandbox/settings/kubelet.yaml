@@ -9,6 +9,7 @@ clusterDomain: cluster.local
 clusterDNS: [{{ .DNSIP }}]
 resolvConf: ""
 maxPods: 250
+podPidsLimit: 1024
 kubeAPIQPS: 200
 kubeAPIBurst: 400
 eventRecordQPS: 200
