@@ -183,11 +183,13 @@ func (c *Client) sendAs(ctx context.Context, req Request, long bool, token strin
 	return nil, refusal
 }
 
+// url turns off the indenting that the API server does for browsers, which doubles every answer.
 func (c *Client) url(path string, query url.Values) string {
-	if len(query) == 0 {
-		return c.base + path
+	address := c.base + path + "?pretty=false"
+	if len(query) > 0 {
+		address += "&" + query.Encode()
 	}
-	return c.base + path + "?" + query.Encode()
+	return address
 }
 
 func networkError(ctx context.Context, err error) error {

@@ -68,6 +68,12 @@ func TestListReadsEveryPage(t *testing.T) {
 	if len(objects) != 3 || objects[2].Name() != "c" || objects[2].Kind() != "ConfigMap" {
 		t.Errorf("got %v", objects)
 	}
+	if strings.Contains(string(objects[0]), "\n") {
+		t.Errorf("the answer is indented: %s", objects[0])
+	}
+	if indented := kube.Object("{\n  \"metadata\": {}\n}").Typed(kube.Secrets); indented.Kind() != "Secret" {
+		t.Errorf("an indented item became %s", indented)
+	}
 }
 
 func TestANameNeverLeavesItsPlaceInThePath(t *testing.T) {

@@ -126,11 +126,11 @@ func (o Object) Condition(conditionType string) Condition {
 
 // Typed adds the kind and apiVersion that the items of a built-in list lack.
 func (o Object) Typed(r Resource) Object {
-	rest, ok := strings.CutPrefix(string(o), `{"metadata"`)
-	if !ok || r.Kind == "" {
+	rest := strings.TrimLeft(string(o), "{ \t\r\n")
+	if !strings.HasPrefix(rest, `"metadata"`) || r.Kind == "" {
 		return o
 	}
-	return Object(`{"kind":"` + r.Kind + `","apiVersion":"` + r.APIVersion() + `","metadata"` + rest)
+	return Object(`{"kind":"` + r.Kind + `","apiVersion":"` + r.APIVersion() + `",` + rest)
 }
 
 // MarshalJSON lets an Object stand inside a value that is being encoded.

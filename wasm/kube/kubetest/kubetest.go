@@ -35,6 +35,7 @@ func (t Transport) RoundTrip(ctx context.Context, req kube.HTTPRequest) (*kube.H
 	if err != nil {
 		return nil, err
 	}
+	out.Header.Set("User-Agent", "Mozilla/5.0") // The API server answers browsers differently.
 	for name, value := range req.Header {
 		out.Header.Set(name, value)
 	}
