@@ -73,7 +73,7 @@ type Limits struct {
 	Tick time.Duration
 	// Silent is how long the worker may compute without reading its messages.
 	Silent int
-	// SilentCancelled replaces Silent once every request has been cancelled.
+	// SilentCancelled replaces Silent once every request is cancelled and harmless.
 	SilentCancelled int
 	// Cancelled is how long a cancelled request may take to tidy up.
 	Cancelled int
@@ -82,7 +82,7 @@ type Limits struct {
 }
 
 // DefaultLimits leave room for a slow laptop that generates several RSA keys in one render.
-var DefaultLimits = Limits{Tick: time.Second, Silent: 60, SilentCancelled: 3, Cancelled: 30, Render: workerapi.RenderLimit}
+var DefaultLimits = Limits{Tick: time.Second, Silent: 60, SilentCancelled: 3, Cancelled: 90, Render: workerapi.RenderLimit}
 
 // Client talks to one instance of the worker. Its methods may be called from many goroutines.
 type Client struct {
@@ -103,6 +103,9 @@ type Call struct {
 	Body []byte
 	// Token is asked each time that the worker calls the API server for this request.
 	Token func(context.Context) (string, error)
+	// Harmless, if set, says whether killing the worker now would lose nothing.
+	// While it does not hold, a cancelled request gets the patience of a wanted one.
+	Harmless func() bool
 }
 
 // Start loads the worker ahead of its first request. That request reports a failure to load.

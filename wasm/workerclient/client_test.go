@@ -126,6 +126,7 @@ func TestALongWaitIsNoRunawayAndGetsATokenAfterItsCancel(t *testing.T) {
 			case Ping:
 				say(m)
 			case Cancel:
+				time.Sleep(20 * time.Second) // A slow laptop packs the record.
 				say(Message{Type: Token, ID: m.ID})
 			case Token:
 				say(Message{Type: Chunk, ID: m.ID, Data: []byte(`{"error":{"code":"cancelled","message":"recorded with ` + m.Text + `"}}` + "\n")})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"berth/internal/workerapi"
@@ -55,6 +56,9 @@ func (c Cluster) run(ctx context.Context, path string, request any, progress Pro
 
 	var last workerapi.Message
 	call := Call{Path: path + "?" + url.Values{workerapi.QueryAPIServer: {c.APIServer}}.Encode(), Body: body, Token: c.Token}
+	// Only a render can run away, and nothing has changed by then. A worker that is killed later leaves a release locked.
+	var rendering atomic.Bool
+	call.Harmless = rendering.Load
 	err := c.Worker.Stream(ctx, call, func(line []byte) {
 		overdue.Stop()
 		last = workerapi.Message{}
@@ -64,7 +68,7 @@ func (c Cluster) run(ctx context.Context, path string, request any, progress Pro
 		if last.Event == nil {
 			return
 		}
-		if last.Event.Phase == workerapi.PhaseRender {
+		if rendering.Store(last.Event.Phase == workerapi.PhaseRender); rendering.Load() {
 			overdue.Reset(c.Worker.limits.Render)
 		}
 		if progress != nil {
@@ -78,6 +82,10 @@ func (c Cluster) run(ctx context.Context, path string, request any, progress Pro
 		return nil, endless
 	case last.Error != nil:
 		return nil, last.Error
+	case errors.Is(err, context.Canceled) && rendering.Load():
+		return nil, &workerapi.Error{Code: workerapi.CodeCancelled, Message: "It was still rendering, so nothing has changed."}
+	case errors.Is(err, context.Canceled):
+		return nil, &workerapi.Error{Code: workerapi.CodeCancelled, Message: "It could not record how far it came. If the release is left pending, the Apps page offers to recover it."}
 	case err != nil:
 		return nil, err
 	}

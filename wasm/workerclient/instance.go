@@ -27,6 +27,7 @@ type request struct {
 	over     chan struct{}
 	// cancelled counts the ticks since the request was cancelled, from 1.
 	cancelled int
+	harmless  func() bool
 }
 
 func (c *Client) ensureInstance() error {
@@ -74,6 +75,7 @@ func (c *Client) send(ctx context.Context, call Call) (*request, error) {
 	}
 	c.lastID++
 	r := &request{id: c.lastID, on: c.current, wake: make(chan struct{}, 1), unwanted: ctx.Done(), over: make(chan struct{})}
+	r.harmless = call.Harmless
 	r.on.requests[r.id] = r
 	r.on.port.Post(Message{Type: Request, ID: r.id, Text: call.Path, Data: call.Body})
 	return r, nil
@@ -157,19 +159,16 @@ func (c *Client) watch(in *instance) {
 // While any request is wanted, a cancelled one is no reason to kill it.
 func (in *instance) tick(limits Limits) bool {
 	in.silent++
-	wanted, overdue := false, true
+	patience, overdue := limits.SilentCancelled, true
 	for _, r := range in.requests {
-		if r.cancelled == 0 {
-			wanted = true
-			continue
+		if r.cancelled == 0 || r.harmless != nil && !r.harmless() {
+			patience = limits.Silent
 		}
-		overdue = overdue && r.cancelled > limits.Cancelled
-		r.cancelled++
+		if overdue = overdue && r.cancelled > limits.Cancelled; r.cancelled > 0 {
+			r.cancelled++
+		}
 	}
-	if wanted {
-		return in.silent <= limits.Silent
-	}
-	return in.silent <= limits.SilentCancelled && !overdue
+	return in.silent <= patience && !overdue
 }
 
 func (r *request) notify() {

@@ -22,8 +22,9 @@ func main() {
 	// A render is mostly garbage, and wasm collects it on the thread that does the work.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(512 << 20)
-	cache := chartcache.New(storage(), http.DefaultTransport, chartcache.DefaultCapacity)
-	bridge.Serve(worker.New(http.DefaultTransport, cache))
+	transport := bridge.Transport{Next: http.DefaultTransport}
+	cache := chartcache.New(storage(), transport, chartcache.DefaultCapacity)
+	bridge.Serve(worker.New(transport, cache))
 }
 
 // storage is IndexedDB, or memory where the browser forbids that.

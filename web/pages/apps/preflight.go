@@ -9,6 +9,7 @@ import (
 	"berth/internal/workerapi"
 	"berth/wasm/human"
 	"berth/web/diffview"
+	"berth/web/health"
 	"berth/web/ui"
 )
 
@@ -43,28 +44,46 @@ func renderFindings(report *workerapi.Report, remedies func(workerapi.Code) []ui
 			banner.Tone = ui.Bad
 		}
 		if f.Detail != "" {
-			banner.Detail = app.Details().Body(app.Summary().Class("muted small").Text("The cluster's own words"), app.P().Class("mono").Text(human.Clip(f.Detail, 4000)))
+			banner.Detail = app.Details().Body(app.Summary().Class("muted small").Text("Details"), app.P().Class("mono").Text(human.Clip(f.Detail, 4000)))
 		}
 		banners = append(banners, banner.UI())
 	}
 	return banners
 }
 
+// mainQuota is what people think of as their quota. The other lines are folded away while they fit.
+var mainQuota = []string{"cpu", "memory", "requests.cpu", "requests.memory", "requests.storage"}
+
 func renderQuota(lines []workerapi.QuotaLine) app.UI {
-	if len(lines) == 0 {
-		return ui.None()
+	var shown, folded []workerapi.QuotaLine
+	for _, line := range lines {
+		if len(lines) < 5 || !line.Fits || slices.Contains(mainQuota, line.Resource) {
+			shown = append(shown, line)
+		} else {
+			folded = append(folded, line)
+		}
 	}
+	return ui.When(len(lines) > 0, func() app.UI {
+		return ui.Section("Quota",
+			ui.When(len(shown) > 0, func() app.UI { return quotaTable(shown) }),
+			ui.When(len(folded) > 0, func() app.UI {
+				return app.Details().Body(app.Summary().Class("muted small").Text(human.Count(len(folded), "limit")+" with enough room"), quotaTable(folded))
+			}))
+	})
+}
+
+func quotaTable(lines []workerapi.QuotaLine) app.UI {
 	head := ui.Each([]string{"Resource", "Needs", "Left", "Fits"}, func(title string) app.UI { return app.Th().Scope("col").Text(title) })
-	return ui.Section("Quota", app.Table().Class("apps-quota").Body(
+	return app.Table().Class("apps-quota").Body(
 		app.THead().Body(app.Tr().Body(head...)),
 		app.TBody().Body(ui.Each(lines, func(line workerapi.QuotaLine) app.UI {
 			fits := ui.Badge(ui.Good, "Yes")
 			if !line.Fits {
 				fits = ui.Badge(ui.Bad, "No")
 			}
-			return app.Tr().Body(app.Td().Title("Quota "+line.Quota).Text(line.Resource), app.Td().Text(line.Needed), app.Td().Text(line.Left), app.Td().Body(fits))
+			return app.Tr().Body(app.Td().Title(line.Resource+" in "+line.Quota).Text(health.QuotaTitle(line.Resource)), app.Td().Text(line.Needed), app.Td().Text(line.Left), app.Td().Body(fits))
 		})...),
-	))
+	)
 }
 
 func renderHooks(hooks []workerapi.Hook) app.UI {
