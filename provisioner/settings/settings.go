@@ -3,6 +3,7 @@ package settings
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -47,16 +49,39 @@ type Settings struct {
 
 // Profile is a size of tenant.
 type Profile struct {
-	Name   string              `json:"name"`
-	Groups []string            `json:"groups"`
-	Quota  corev1.ResourceList `json:"quota"`
+	Name   string   `json:"name"`
+	Groups []string `json:"groups"`
+	Quota  Amounts  `json:"quota"`
 }
 
 // Defaults go to containers that state no resources.
 type Defaults struct {
-	Requests corev1.ResourceList `json:"requests"`
-	Limits   corev1.ResourceList `json:"limits"`
+	Requests Amounts `json:"requests"`
+	Limits   Amounts `json:"limits"`
 }
+
+// Amounts is a ResourceList whose errors name the entry.
+type Amounts corev1.ResourceList
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Amounts) UnmarshalJSON(data []byte) error {
+	var entries map[corev1.ResourceName]json.RawMessage
+	if err := json.Unmarshal(data, &entries); err != nil {
+		return err
+	}
+	*a = Amounts{}
+	for name, text := range entries {
+		var amount resource.Quantity
+		if amount.UnmarshalJSON(text) != nil {
+			return fmt.Errorf("%s: %s is not an amount such as 10, 500m or 2Gi", name, text)
+		}
+		(*a)[name] = amount
+	}
+	return nil
+}
+
+// List returns a copy.
+func (a Amounts) List() corev1.ResourceList { return corev1.ResourceList(a).DeepCopy() }
 
 // Domains say which domain each tenant gets unasked.
 type Domains struct {

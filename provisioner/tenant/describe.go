@@ -168,7 +168,7 @@ func (t *tenant) setProfile(name string, overrides corev1.ResourceList) {
 			"The platform has no profile %q. An administrator must add it to the chart's values, or choose another.", name)}
 		return
 	}
-	t.profile, t.quota = name, profile.Quota.DeepCopy()
+	t.profile, t.quota = name, profile.Quota.List()
 	maps.Copy(t.quota, overrides)
 }
 

@@ -24,46 +24,50 @@ const guardSettleTime = 2 * time.Second
 type guards struct {
 	client client.Client
 
-	mu          sync.Mutex
-	probed      bool
-	lastMissing time.Time
-	lastProblem string
+	mu      sync.Mutex
+	problem string // The last one seen. It counts until settled.
+	settled time.Time
+	probed  bool
 }
 
 // missing says what is wrong with the policies, or returns "" if they all stand.
-func (g *guards) missing(ctx context.Context, s *settings.Settings) (string, error) {
-	problem, err := MissingPolicy(ctx, g.client, s.Policies)
-	if err != nil {
-		return "", err
-	}
+// Where no event will announce a change, it also says when to ask again.
+func (g *guards) missing(ctx context.Context, s *settings.Settings) (problem string, again time.Duration, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if problem != "" {
-		g.probed, g.lastMissing, g.lastProblem = false, time.Now(), problem
-		return problem, nil
+	if problem, err = missingPolicy(ctx, g.client, s.Policies); err != nil {
+		return "", 0, err
 	}
-	if time.Since(g.lastMissing) < guardSettleTime {
-		return g.lastProblem, nil
+	if problem != "" {
+		g.problem, g.settled, g.probed = problem, time.Time{}, false
+		return problem, 0, nil
+	}
+	if g.problem != "" && g.settled.IsZero() {
+		g.settled = time.Now().Add(guardSettleTime)
+	}
+	if left := time.Until(g.settled); left > 0 {
+		return g.problem, left, nil
 	}
 	if g.probed {
-		return "", nil
+		return "", 0, nil
 	}
 	// A policy that exists does nothing if the admission plugin is off.
 	err = g.client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "berth-probe-"}}, client.DryRunAll)
 	switch {
 	case err == nil:
-		return "the API server accepted a forbidden request, so the admission plugin ValidatingAdmissionPolicy may be off", nil
+		g.problem, g.settled = "the API server accepts forbidden requests, so the admission plugin ValidatingAdmissionPolicy may be off", time.Now().Add(guardSettleTime)
+		return g.problem, guardSettleTime, nil
 	case strings.Contains(err.Error(), "[U13]"):
 		g.probed = true
-		return "", nil
+		return "", 0, nil
 	default:
-		return "", fmt.Errorf("probing the policies: %w", err)
+		return "", 0, fmt.Errorf("probing the policies: %w", err)
 	}
 }
 
-// MissingPolicy describes the first of the named policies that is absent or
+// missingPolicy describes the first of the named policies that is absent or
 // does not deny, or returns "" if there is none.
-func MissingPolicy(ctx context.Context, c client.Reader, names []string) (string, error) {
+func missingPolicy(ctx context.Context, c client.Reader, names []string) (string, error) {
 	for _, name := range names {
 		var policy admissionv1.ValidatingAdmissionPolicy
 		var binding admissionv1.ValidatingAdmissionPolicyBinding

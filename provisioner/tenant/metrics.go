@@ -30,7 +30,7 @@ func (r *reconciler) Collect(out chan<- prometheus.Metric) {
 	defer cancel()
 	var users api.UserList
 	var teams api.TeamList
-	problem, err := MissingPolicy(ctx, r.client, r.settings.get(ctx).Policies)
+	problem, err := missingPolicy(ctx, r.client, r.settings.get(ctx).Policies)
 	if err != nil || r.client.List(ctx, &users, client.UnsafeDisableDeepCopy) != nil || r.client.List(ctx, &teams, client.UnsafeDisableDeepCopy) != nil {
 		return // The cache is not running yet.
 	}

@@ -31,13 +31,13 @@ var (
 
 // provision builds an active tenant: the guards first, and only then the rights.
 func (r *reconciler) provision(ctx context.Context, t *tenant) (verdict, error) {
-	missing, err := r.guards.missing(ctx, t.settings)
+	missing, again, err := r.guards.missing(ctx, t.settings)
 	if err != nil {
 		return verdict{}, err
 	}
 	if missing != "" {
-		t.lookAgainIn(guardSettleTime)
-		return verdict{api.ReasonGuardsMissing, "No rights are granted until an administrator reinstalls Berth's chart: " + missing + "."}, r.withdraw(ctx, t)
+		t.lookAgainIn(again)
+		return verdict{api.ReasonGuardsMissing, "No rights are granted while " + missing + ". An administrator can run berth verify to see what to mend."}, r.withdraw(ctx, t)
 	}
 
 	quota, err := r.fence(ctx, t)
@@ -107,8 +107,8 @@ func (r *reconciler) fence(ctx context.Context, t *tenant) (*corev1.ResourceQuot
 	_, err = ensure(ctx, r, t, t.namespace, limitRangeName, func(limits *corev1.LimitRange) error {
 		limits.Spec.Limits = []corev1.LimitRangeItem{{
 			Type:           corev1.LimitTypeContainer,
-			Default:        t.settings.Defaults.Limits.DeepCopy(),
-			DefaultRequest: t.settings.Defaults.Requests.DeepCopy(),
+			Default:        t.settings.Defaults.Limits.List(),
+			DefaultRequest: t.settings.Defaults.Requests.List(),
 		}}
 		return nil
 	})
