@@ -28,6 +28,7 @@ type Installation struct {
 	IngressClasses       []string `json:"ingressClasses"`
 	Registries           []string `json:"registries"`
 	ExternalNameServices bool     `json:"externalNameServices"`
+	RequirePullAlways    bool     `json:"requirePullAlways"`
 	TolerationPlugin     bool     `json:"tolerationPlugin"`
 }
 

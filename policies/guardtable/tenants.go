@@ -82,6 +82,7 @@ func (t *Tenants) newVariables(stem string) map[string]string {
 		"image": in.Info.DebugImage, "storageClass": first(in.StorageClasses), "ingressClass": first(in.IngressClasses),
 		"registries": first(in.Registries), "policyMode": when(in.NetworkMode == "policy"),
 		"noExternalName": when(!in.ExternalNameServices), "tolerationPlugin": when(in.TolerationPlugin),
+		"requirePullAlways": when(in.RequirePullAlways),
 	}
 	if best := in.Info.Profiles[0].Name; best != t.profile {
 		v["betterProfile"] = best
@@ -114,7 +115,9 @@ func (t *Tenants) callers(group string) map[string]rest.ImpersonationConfig {
 func (t *Tenants) Namespace(i int) string { return api.UserPrefix + t.names[i] }
 
 // Client acts as tenant 0 or 1.
-func (t *Tenants) Client(i int) kubernetes.Interface { return t.clients[[]string{"tenant", "other"}[i]] }
+func (t *Tenants) Client(i int) kubernetes.Interface {
+	return t.clients[[]string{"tenant", "other"}[i]]
+}
 
 // Setup has both people sign up, and creates the objects that rows change.
 func (t *Tenants) Setup(ctx context.Context) error {

@@ -79,6 +79,9 @@
         - {name: debug, image: "${image}", imagePullPolicy: Never, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}
 - {id: P21, what: an image from the node's cache, create: [pod], container: {imagePullPolicy: IfNotPresent},
    answer: '"imagePullPolicy":"Always"', by: [policy], plugin: AlwaysPullImages}
+- {id: P21, what: such an image in a template, needs: requirePullAlways, create: [deployment], container: {imagePullPolicy: IfNotPresent}, by: [policy]}
+- {id: P22, what: an unlisted registry by a later change, needs: registries, patch: deployment, by: [policy],
+   with: {spec: {template: {spec: {initContainers: [{name: first, image: unlisted.invalid/app, imagePullPolicy: Always}]}}}}}
 - {id: P22, what: an unlisted registry, needs: registries, create: [pod, deployment], container: {image: unlisted.invalid/app}, by: [policy]}
 - {id: P23, what: an endless grace period, create: [pod, deployment], pod: {terminationGracePeriodSeconds: 999999}, by: [policy]}
 - {id: P24, what: a DaemonSet, create: [daemonset], by: [RBAC]}

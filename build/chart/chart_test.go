@@ -1,0 +1,152 @@
+package chart_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"sigs.k8s.io/yaml"
+
+	"berth/build/chart"
+	"berth/build/toolchain"
+	"berth/internal/platform"
+	"berth/provisioner/settings"
+	"berth/sandbox/sandboxtest"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// helm runs helm on the chart with values, and returns all that it prints.
+func helm(t *testing.T, values string, args ...string) (string, error) {
+	t.Helper()
+	program, err := toolchain.Program(t.Context(), "helm3")
+	must(t, err)
+	dir := t.TempDir()
+	must(t, chart.Write(filepath.Join(dir, "chart")))
+	must(t, os.WriteFile(filepath.Join(dir, "values.yaml"), []byte(values), 0o600))
+	cmd := exec.Command(program, append(args, "./chart", "--values", "values.yaml", "--namespace", "berth-system")...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+const withImage = "provisioner: {image: registry.example.org/berth-provisioner:1}\n"
+
+// render returns the chart's objects by "Kind/name".
+func render(t *testing.T, values string) map[string][]byte {
+	t.Helper()
+	out, err := helm(t, values, "template", "--kube-version", "1.30.0", "berth")
+	if err != nil {
+		t.Fatal(out)
+	}
+	objects := map[string][]byte{}
+	for document := range strings.SplitSeq(out, "\n---\n") {
+		var object metav1.PartialObjectMetadata
+		must(t, yaml.Unmarshal([]byte(document), &object))
+		objects[object.Kind+"/"+object.Name] = []byte(document)
+	}
+	return objects
+}
+
+func TestTheChartAndItsReadersAgree(t *testing.T) {
+	t.Parallel()
+	objects := render(t, withImage+"quota: {secrets: 1000000, requests.cpu: 0.5}\nconsole: {help: \"## {{ Hi }}\\n\\\"you\\\"\"}")
+	var cm corev1.ConfigMap
+	must(t, yaml.Unmarshal(objects["ConfigMap/"+settings.ConfigMap], &cm))
+	_, err := settings.Parse(cm.Data[settings.Key])
+	must(t, err)
+
+	must(t, yaml.Unmarshal(objects["ConfigMap/"+platform.Name], &cm))
+	var info platform.Info
+	decoder := json.NewDecoder(strings.NewReader(cm.Data[platform.Key]))
+	decoder.DisallowUnknownFields()
+	must(t, decoder.Decode(&info))
+	faculty, student := info.Profiles[0].Quota, info.Profiles[1].Quota
+	if faculty["secrets"] != "1000000" || faculty["requests.cpu"] != "8" || student["requests.cpu"] != "0.5" || info.Help != "## {{ Hi }}\n\"you\"" {
+		t.Errorf("the console is told %+v", info)
+	}
+}
+
+func TestUninstallingKeepsGuardsAndClosesSignUp(t *testing.T) {
+	t.Parallel()
+	objects := render(t, withImage)
+	for name, text := range objects {
+		needed := strings.HasPrefix(name, "ValidatingAdmissionPolicy") || strings.HasPrefix(name, "CustomResourceDefinition") || strings.HasPrefix(name, "ClusterRole/berth-tenant-")
+		if kept := strings.Contains(string(text), "helm.sh/resource-policy: keep"); needed && !kept || kept && strings.HasSuffix(name, "sign-up") {
+			t.Errorf("%s is kept: %t", name, kept)
+		}
+	}
+	if objects["ClusterRoleBinding/berth-sign-up"] != nil {
+		t.Error("the chart itself opens sign-up, before its policies apply")
+	}
+}
+
+func TestTheChartsPodsPassRestricted(t *testing.T) {
+	t.Parallel()
+	c := sandboxtest.Shared(t)
+	admin, ns := kubernetes.NewForConfigOrDie(c.Admin()).CoreV1(), c.Tenant(t).Namespace
+	objects := render(t, withImage)
+	var deployment appsv1.Deployment
+	var job batchv1.Job
+	must(t, yaml.UnmarshalStrict(objects["Deployment/berth-provisioner"], &deployment))
+	must(t, yaml.UnmarshalStrict(objects["Job/berth-open-sign-up"], &job))
+	for _, spec := range []corev1.PodSpec{deployment.Spec.Template.Spec, job.Spec.Template.Spec} {
+		spec.ServiceAccountName = ""
+		_, err := admin.Pods(ns).Create(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod"}, Spec: spec}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		must(t, err)
+	}
+}
+
+func TestMistakesInValuesAreNamed(t *testing.T) {
+	t.Parallel()
+	for values, want := range map[string]string{
+		"":                                  "provisioner.image must name",
+		"profile: []":                       "profile",
+		"guards: {storageClass: [fast]}":    "storageClass",
+		"quota: {requests.memory: 4GB}":     "requests.memory",
+		"quota: {pods: null}":               "pods",
+		"domains: {userSuffix: .u.example}": "userSuffix",
+		"network: {ingressFrom: [{}]}":      "ingressFrom",
+		"profiles: [{name: a}, {name: a}]":  "used twice",
+		"domains: {userSuffix: a.org, teamSuffix: t.a.org}":       "overlap",
+		"profiles: [{name: a, groups: ['system:authenticated']}]": "groups",
+		"guards: {ingressAnnotations: {a: '('}}":                  "missing closing )",
+	} {
+		if values != "" {
+			values = withImage + values
+		}
+		if out, err := helm(t, values, "template", "--kube-version", "1.30.0", "berth"); err == nil || !strings.Contains(out, want) {
+			t.Errorf("%q: got %v, want an error with %q:\n%.400s", values, err, want, out)
+		}
+	}
+}
+
+func TestNotesGiveTheAPIServersSettings(t *testing.T) {
+	t.Parallel()
+	c := sandboxtest.Shared(t)
+	values := withImage + "console: {url: 'https://console.example.org/berth/', kubelogin: {issuer: 'https://id.example.org'}}"
+	out, err := helm(t, values, "install", "--kubeconfig", c.Kubeconfig(), "--dry-run=client", "--take-ownership", "--disable-openapi-validation", "notes")
+	_, notes, _ := strings.Cut(out, "\nNOTES:")
+	for _, want := range []string{
+		`--cors-allowed-origins='^https://console\.example\.org$'`,
+		"=NodeRestriction,AlwaysPullImages,PodTolerationRestriction\n",
+		"url: https://id.example.org", `groups: {claim: groups, prefix: "oidc:"}`,
+	} {
+		if !strings.Contains(notes, want) {
+			t.Errorf("the notes lack %s (%v):\n%s", want, err, out[max(0, len(out)-2000):])
+		}
+	}
+}

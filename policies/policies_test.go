@@ -1,0 +1,124 @@
+package policies_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"berth/build/toolchain"
+	"berth/policies"
+	"berth/policies/guardtable"
+	"berth/policies/verify"
+	"berth/sandbox/platform"
+	"berth/sandbox/sandboxtest"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// The cluster is private and has the optional guards on, which the shared one has not.
+func TestEveryRowHoldsAndEveryPolicyIsNeeded(t *testing.T) {
+	t.Parallel()
+	ctx, cluster := t.Context(), sandboxtest.ControlPlane(t)
+	admin := kubernetes.NewForConfigOrDie(cluster.Admin())
+
+	report, err := verify.Run(ctx, cluster.Admin(), verify.Options{})
+	if last := report.Checks[len(report.Checks)-1]; err != nil || report.OK || !strings.Contains(last.Fix, "Install Berth's chart") {
+		t.Errorf("on a bare cluster, verify says %+v, %v", report, err)
+	}
+
+	helm, err := toolchain.Program(ctx, "helm4")
+	must(t, err)
+	running, stopProvisioner := context.WithCancel(ctx)
+	defer stopProvisioner()
+	must(t, platform.Start(running, platform.Options{
+		Admin: cluster.Admin(), Kubeconfig: cluster.Kubeconfig(), Helm: helm, Dir: t.TempDir(),
+		Values: map[string]any{
+			"identity": map[string]any{"usernameSuffix": "@example.org"},
+			"guards":   map[string]any{"registries": []string{"docker.io/library"}, "requirePullAlways": true},
+		},
+	}))
+	in, err := guardtable.Discover(ctx, admin)
+	must(t, err)
+	tenants, err := guardtable.NewTenants(cluster.Admin(), in)
+	must(t, err)
+	must(t, tenants.Setup(ctx))
+	rows, err := guardtable.Rows()
+	must(t, err)
+	results := tenants.Run(ctx, rows)
+	for _, r := range slices.Concat(results, tenants.Sweep(ctx)) {
+		if r.Err != nil || r.Skipped {
+			t.Errorf("%s, %s: skipped %t: %v", r.Row.ID, r.Row.What, r.Skipped, r.Err)
+		}
+	}
+	if t.Failed() {
+		return
+	}
+
+	// It would notice the gap and withdraw the tenants' rights, and rows would fail for that reason.
+	stopProvisioner()
+	bindings := admin.AdmissionregistrationV1().ValidatingAdmissionPolicyBindings()
+	for _, name := range policies.Names() {
+		var own []guardtable.Row
+		for _, r := range results {
+			if strings.Contains(r.Refusal, "ValidatingAdmissionPolicy '"+name+"'") {
+				own = append(own, r.Row)
+			}
+		}
+		if len(own) == 0 {
+			t.Errorf("no row is refused by %s", name)
+			continue
+		}
+		binding, err := bindings.Get(ctx, name, metav1.GetOptions{})
+		must(t, err)
+		must(t, bindings.Delete(ctx, name, metav1.DeleteOptions{}))
+		sandboxtest.Eventually(t, func() error {
+			for _, r := range tenants.Run(ctx, own[:min(len(own), 6)]) {
+				if r.Err != nil && strings.Contains(r.Err.Error(), "it was accepted") {
+					return nil
+				}
+			}
+			return fmt.Errorf("without %s, no forbidden request is accepted", name)
+		})
+		binding.ResourceVersion, binding.UID = "", ""
+		_, err = bindings.Create(ctx, binding, metav1.CreateOptions{})
+		must(t, err)
+	}
+
+	// The sweep can fail too.
+	_, err = admin.RbacV1().ClusterRoles().Patch(ctx, "berth-tenant-admin", "application/json-patch+json", []byte(`[{"op":"add","path":"/rules/-",
+		"value":{"apiGroups":[""],"resources":["podtemplates","services/status"],"verbs":["create","patch"]}}]`), metav1.PatchOptions{})
+	must(t, err)
+	sandboxtest.Eventually(t, func() error {
+		sweep := tenants.Sweep(ctx)
+		if got := fmt.Sprint(errors.Join(sweep[1].Err, sweep[2].Err)); !strings.Contains(got, "patch services/status") || !strings.Contains(got, "add count/podtemplates") {
+			return fmt.Errorf("the sweep says: %s", got)
+		}
+		return nil
+	})
+}
+
+func TestTheTableHasEveryRowThatARequestCanShow(t *testing.T) {
+	rows, err := guardtable.Rows()
+	must(t, err)
+	// docs/security.md says where each of these is checked instead.
+	elsewhere := strings.Fields("P28 N8 N9 N10 I16 V8 Q5 Q8 Q9 Q11 U11 A16")
+	for letter, last := range map[string]int{"P": 28, "N": 12, "I": 16, "V": 9, "Q": 13, "R": 11, "T": 3, "U": 14, "A": 16} {
+		for i := 1; i <= last; i++ {
+			id := fmt.Sprint(letter, i)
+			if slices.ContainsFunc(rows, func(r guardtable.Row) bool { return r.ID == id }) == slices.Contains(elsewhere, id) {
+				t.Errorf("%s must be either in the table or checked elsewhere", id)
+			}
+		}
+	}
+}
