@@ -12,7 +12,7 @@ import (
 
 var (
 	words       = regexp.MustCompile(`[A-Za-z][\w-]*(?:\.[\w/-]+|/[\w.-]+|\[[^\]\s]+\])*`)
-	quotedWords = regexp.MustCompile(`"([^"]+)"`)
+	quotedWords = regexp.MustCompile(`"([^"]*)"`)
 	wrongType   = regexp.MustCompile(`cannot unmarshal (\w+).* into Go struct field \S*?(\w+) of type`)
 )
 
@@ -68,7 +68,7 @@ func guess(root *yamltext.Node, message string) (best yamltext.Path) {
 		default:
 			offer(path, byPlainKey, max(mentioned[e.Key], mentioned[strings.TrimSuffix(e.Key, "s")]))
 		}
-		if value != root.Scalar("metadata", "name") {
+		if value != "" && value != root.Scalar("metadata", "name") {
 			offer(path, byQuotedValue, quoted[value])
 		}
 	})

@@ -1,0 +1,3 @@
+// Package editor tests writing objects against the real API server: validation, templates and
+// merging natively, and the editor and its pages in a browser.
+package editor

@@ -1,0 +1,37 @@
+package editor
+
+import (
+	"testing"
+
+	"github.com/go-rod/rod/lib/input"
+
+	"berth/e2e/harness"
+)
+
+func TestValuesInTheEditorAndTheFormStayInStep(t *testing.T) {
+	t.Parallel()
+	v := newVisit(t, harness.Options{})
+	v.Goto("/ns/" + v.namespace + "/apps/new?chart=app")
+	v.SignIn(v.tenant.Name, v.tenant.Password)
+	v.Click("button", "Next")
+	v.Fill("Values", "# Why this image.\nimage: busybox # pinned\nreplicas: many\nsize: ")
+	v.Press(input.ControlLeft, input.Space)
+	v.accept("medium")
+	v.See("Error, line 3: Expected a whole number, but this is text.")
+	v.Screenshot("editor-values")
+
+	v.Click("tab", "Form")
+	v.See("This must be a whole number.")
+	v.Fill("Replicas", "2")
+	v.Fill("Image", "busybox:1")
+	v.Fill("New name in Environment", "MODE")
+	v.Click("button", "Add to Environment")
+	v.Fill("MODE", "on")
+	v.Screenshot("editor-form")
+	v.CheckAccessibility()
+
+	v.Click("tab", "YAML")
+	v.WaitFor(`want => [...document.querySelectorAll("[aria-label=Values] .cm-line")].map(line => line.textContent).join("\n") === want`,
+		"# Why this image.\nimage: busybox:1 # pinned\nreplicas: 2\nsize: medium\nenv:\n  MODE: \"on\"")
+	v.See("No problems")
+}
