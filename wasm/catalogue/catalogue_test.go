@@ -92,6 +92,7 @@ func TestAnIndexAsPeopleSaveIt(t *testing.T) {
 func TestOtherLayoutsAreHandedOnAndNeverGuessed(t *testing.T) {
 	for _, text := range []string{
 		"", "<!doctype html>", `{"entries":{"a":[{"version":"1.0.0"}]}}`,
+		"entries:\n\ta:\n\t- version: 1.0.0\n",
 		"entries:\n  a: [{version: 1.0.0}]\n",
 		"entries:\n  a:\n  - {version: 1.0.0}\n",
 		"entries:\n  a:\n  - version: 1.0.0 # first\n",

@@ -70,6 +70,8 @@ func (s *scanner) read(line []byte) bool {
 	switch {
 	case len(text) == 0 || text[0] == '#':
 		return true
+	case text[0] == '\t':
+		return false
 	case indent == 0:
 		s.inEntries = string(text) == "entries:"
 		s.sawEntries = s.sawEntries || s.inEntries || string(text) == "entries: {}"
@@ -85,7 +87,7 @@ func (s *scanner) read(line []byte) bool {
 		return closed && s.readKey(text[gap:])
 	case s.nameIndent == 0 || indent == s.nameIndent:
 		closed := s.closeEntry()
-		name, isKey := bytes.CutSuffix(bytes.TrimSuffix(text, []byte(" []")), []byte(":"))
+		name, isKey := bytes.CutSuffix(bytes.TrimSuffix(bytes.TrimSuffix(text, []byte(" []")), []byte(" null")), []byte(":"))
 		s.nameIndent, s.dashIndent = indent, 0
 		s.charts = append(s.charts, &Chart{Repository: s.repository, Name: simpleScalar(name)})
 		return closed && isKey && simpleScalar(name) != ""

@@ -132,7 +132,7 @@ func (d *deployDialog) taskButtons() []app.UI {
 	case d.task.err != nil:
 		more = ui.Button{Label: "Back", OnClick: func(app.Context) { d.goTo(stepReview) }}
 	case d.task.result != nil && d.Upgrade == nil:
-		more = ui.Button{Label: "Open " + d.task.result.Name, Href: releaseURL(d.C, d.task.result.Name)}
+		more = ui.Button{Label: "Manage " + d.task.result.Name, Href: releaseURL(d.C, d.task.result.Name)}
 	}
 	return append([]app.UI{ui.When(more.Label != "", more.UI)}, d.task.buttons(d.OnClose)...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"berth/wasm/apps"
 	"berth/wasm/tabulate"
+	"berth/wasm/workloads"
 	"berth/web/browser"
 	"berth/web/page"
 	"berth/web/ui"
@@ -88,7 +89,13 @@ func (p *listPage) columns() []ui.Column[apps.Release] {
 		{
 			Title: "Status", Width: 148, Help: "How Helm's last operation ended",
 			Text: func(r apps.Release) string { return string(r.Status) },
-			Cell: func(r apps.Release) app.UI { return statusBadge(r.Status) },
+			Cell: func(r apps.Release) app.UI {
+				// A narrow window hides the columns that would show these two.
+				troubled := l.health(r).State == workloads.Failing || l.summaries.Get(r.Revision).Err != nil
+				return app.Span().Body(statusBadge(r.Status), ui.When(troubled, func() app.UI {
+					return app.Span().Class("apps-alarm apps-beside bad toned").Role("img").Aria("label", "Needs attention").Body(ui.Icon("circle-alert"))
+				}))
+			},
 		},
 		{
 			Title: "Health", Optional: true, Help: "How the release's workloads are doing now",

@@ -1,6 +1,7 @@
 package apps
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -97,7 +98,7 @@ func (p *releasePage) renderFacts(r apps.Release) app.UI {
 	chart := p.live.chart(r.Revision)
 	return ui.Card(ui.Facts(
 		ui.Fact{Name: "Chart", Body: app.Span().Text(chart.Name + " " + chart.Version)},
-		ui.Fact{Name: "App version", Body: app.Span().Text(chart.AppVersion)},
+		ui.Fact{Name: "App version", Text: cmp.Or(chart.AppVersion, "–")},
 		ui.Fact{Name: "Revision", Text: strconv.Itoa(r.Number())},
 		ui.Fact{Name: "Health", Body: renderHealth(p.live.health(r))},
 		ui.Fact{Name: "Since the last change", Body: ui.Age(r.Changed)},

@@ -3,6 +3,7 @@ package apps
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -52,7 +53,7 @@ func (p *releasePage) renderText(tab string, c *apps.Content) app.UI {
 	case tab == "notes" && c.Info.Notes == "":
 		return ui.Empty("book-open", "The chart has no notes", "")
 	case tab == "notes":
-		return ui.Code(c.Info.Notes)
+		return ui.Code(strings.Trim(c.Info.Notes, "\n"))
 	case p.reveal:
 		return &editor.Editor{Label: "Manifest", Text: c.Manifest, ReadOnly: true}
 	}

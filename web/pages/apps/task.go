@@ -3,6 +3,7 @@ package apps
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -126,7 +127,7 @@ func (t *task) render(extra app.UI, remedies ...ui.Button) app.UI {
 	return ui.Stack(
 		app.Div().Class("stack").Body(outcome),
 		ui.When(extra != nil, func() app.UI { return extra }),
-		ui.When(t.result != nil && t.result.Notes != "" && t.path == workerapi.PathDeploy, func() app.UI { return ui.Section("Notes", ui.Code(t.result.Notes)) }),
+		ui.When(t.result != nil && t.result.Notes != "" && t.path == workerapi.PathDeploy, func() app.UI { return ui.Section("Notes", ui.Code(strings.Trim(t.result.Notes, "\n"))) }),
 		ui.When(len(t.events) > 0, func() app.UI {
 			return app.Div().Class("apps-progress").TabIndex(0).Role("log").Aria("label", "Progress").Body(app.Ol().Body(ui.Each(t.events, renderEvent)...))
 		}),
