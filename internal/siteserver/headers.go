@@ -56,6 +56,8 @@ func Policy(c config.Config, index []byte) string {
 		"object-src 'none'",
 		"frame-ancestors 'none'",
 		"form-action 'none'",
+		"require-trusted-types-for 'script'",
+		"trusted-types default dompurify", // The first is made by index.html, the second by the Markdown sanitiser.
 	}, "; ")
 }
 

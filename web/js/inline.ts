@@ -15,6 +15,12 @@ try {
 }
 root.dataset.theme = theme ?? (matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark");
 
+// The policy requires Trusted Types. This lets scripts and workers come from assets/, and markup from nowhere.
+const { trustedTypes } = globalThis as { trustedTypes?: { createPolicy(name: string, rules: object): unknown } };
+trustedTypes?.createPolicy("default", {
+  createScriptURL: (url: string) => (new URL(url, location.href).href.startsWith(`${base}assets/`) ? url : null),
+});
+
 const assets: Record<string, string> = JSON.parse(root.dataset.assets ?? "{}");
 const wasm = Object.assign(document.createElement("link"), { rel: "preload", as: "fetch", crossOrigin: "anonymous" });
 wasm.href = base + assets["app.wasm"];
