@@ -81,8 +81,11 @@ func TestCreateFromATemplateWithHelpWhileTyping(t *testing.T) {
 	v.See("targetPort: http")
 	v.See("No problems")
 
-	v.append("Manifest", "  sessionAff")
-	v.Press(input.ControlLeft, input.Space)
+	v.append("Manifest", "    - name: other")
+	v.Press(input.Enter) // The next line begins under "name".
+	v.Type("port: 81")
+	v.append("Manifest", "\n  sessionAf")
+	v.Press(input.KeyF)
 	v.Find("listbox", "Completions")
 	v.Screenshot("editor-completion")
 	v.accept("sessionAffinity")
@@ -93,7 +96,7 @@ func TestCreateFromATemplateWithHelpWhileTyping(t *testing.T) {
 	v.Screenshot("editor-hover")
 
 	v.append("Manifest", "\n  publishNotReadyAdresses: true")
-	v.See(`Error, line 13: Unknown field "publishNotReadyAdresses". Did you mean "publishNotReadyAddresses"?`)
+	v.See(`Error, line 15: Unknown field "publishNotReadyAdresses". Did you mean "publishNotReadyAddresses"?`)
 	v.Screenshot("editor-problem")
 	v.CheckAccessibility()
 	v.Click("button", "Fix")
@@ -111,7 +114,7 @@ func TestCreateFromATemplateWithHelpWhileTyping(t *testing.T) {
 	v.Screenshot("editor-review")
 	v.Click("button", "Create")
 	v.WaitFor(`() => location.pathname.endsWith("/resources/services/web")`)
-	if spec := v.get(kube.Services, "web").Get("spec"); spec.Get("sessionAffinity").Str != "ClientIP" || !spec.Get("publishNotReadyAddresses").Bool() {
+	if spec := v.get(kube.Services, "web").Get("spec"); spec.Get("sessionAffinity").Str != "ClientIP" || spec.Get("ports.1.port").Int() != 81 || !spec.Get("publishNotReadyAddresses").Bool() {
 		t.Errorf("got %s", spec.Raw)
 	}
 

@@ -41,7 +41,8 @@ func TestEveryObjectInTheSandboxValidates(t *testing.T) {
 		for _, object := range objects {
 			count++
 			for _, m := range d.check(manifest.View(object, true)) {
-				if m.Severity == yamltext.Error || strings.Contains(m.Message, "schema cannot be used") {
+				// A note says that the object was not checked. Only an aggregated API may be without its schema.
+				if m.Severity == yamltext.Error || m.Severity == yamltext.Info && isOwn(k) && k.Group != kube.PodMetrics.Group {
 					t.Errorf("%s %s/%s: %v", k.Resource, object.Namespace(), object.Name(), m)
 				}
 			}

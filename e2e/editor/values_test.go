@@ -20,6 +20,7 @@ func TestValuesInTheEditorAndTheFormStayInStep(t *testing.T) {
 	v.See("Error, line 3: Expected a whole number, but this is text.")
 	v.Screenshot("editor-values")
 
+	v.Press(input.Escape) // It frees Tab, and must not close the dialog.
 	v.Click("tab", "Form")
 	v.See("This must be a whole number.")
 	v.Fill("Replicas", "2")

@@ -63,6 +63,9 @@ func (p Path) With(step string) Path { return append(p[:len(p):len(p)], step) }
 
 // Entry returns the entry called key, or nil. Of two, the last counts, as it does for kubectl.
 func (n *Node) Entry(key string) *Entry {
+	if i, err := strconv.Atoi(key); n.Kind == Sequence && err == nil && i >= 0 && i < len(n.Entries) {
+		return n.Entries[i]
+	}
 	for i := len(n.Entries) - 1; i >= 0; i-- {
 		if n.Entries[i].Key == key {
 			return n.Entries[i]

@@ -269,8 +269,9 @@ func (p *parser) flow(parent int) *Node {
 			p.pos++
 			continue
 		}
+		start := p.pos
 		first := p.flowValue(parent)
-		e := &Entry{Span: Span{first.Start, first.Start}, Key: strconv.Itoa(len(n.Entries)), Indicator: first.Start, Value: first}
+		e := &Entry{Span: Span{start, start}, Key: strconv.Itoa(len(n.Entries)), Indicator: start, Value: first}
 		if n.Kind == Mapping {
 			e = &Entry{Span: first.Span, Key: first.Text, Value: &Node{Span: Span{first.End, first.End}}}
 			if p.moreFlow(parent) && p.text[p.pos] == ':' {
@@ -297,8 +298,16 @@ func (p *parser) moreFlow(parent int) bool {
 }
 
 func (p *parser) flowValue(parent int) *Node {
+	for c := p.at(p.pos); c == '&' || c == '!'; c = p.at(p.pos) {
+		for !isSpace(p.at(p.pos)) && strings.IndexByte(",]}", p.at(p.pos)) < 0 {
+			p.pos++
+		}
+		p.skip()
+	}
 	start := p.pos
-	switch c := p.text[start]; {
+	switch c := p.at(start); {
+	case p.done() || strings.IndexByte(",]}", c) >= 0:
+		return &Node{Span: Span{start, start}}
 	case (c == '[' || c == '{') && p.depth < maxDepth:
 		p.depth++
 		defer func() { p.depth-- }()

@@ -59,8 +59,8 @@ func lookalikes(src *Source, span Span, root *Node, broken bool) []Marker {
 		case v.Kind == Plain && len(markers) < MaxMarkers:
 			markers = append(markers, oddValue(src, v)...)
 			// A later line of a long value may begin with anything.
-			if end := lineEnd(src.Text, v.Start); end < v.End && !broken && e.Indicator > 0 && lineStart(src.Text, v.Start) <= e.Start {
-				literal = append(literal, Span{end, v.End})
+			if end := strings.IndexByte(v.Text, '\n'); end >= 0 && !broken && lineStart(src.Text, v.Start) <= e.Start {
+				literal = append(literal, Span{v.Start + end, v.End})
 			}
 		}
 	})

@@ -18,6 +18,9 @@ const MaxSize = 3 << 20
 // maxExpanded bounds what aliases may grow to. The YAML reader counts nodes, but not their size.
 const maxExpanded = 8 * MaxSize
 
+// maxDocuments bounds the time spent on a text of many tiny ones.
+const maxDocuments = 5000
+
 // ErrTooLarge refuses a text over [MaxSize].
 var ErrTooLarge = errors.New("the text is larger than the limit of 3 MiB")
 
@@ -71,7 +74,11 @@ func Read(src *Source) ([]Document, []Marker) {
 	}
 	var docs []Document
 	var markers []Marker
-	for _, span := range Split(src.Text) {
+	spans := Split(src.Text)
+	if len(spans) > maxDocuments {
+		return nil, []Marker{src.Mark(spans[maxDocuments], Error, fmt.Sprintf("This is past the limit of %d documents.", maxDocuments))}
+	}
+	for _, span := range spans {
 		values := splitJSON(src.Text, span)
 		for _, value := range values {
 			doc := Document{Root: Outline(src.Text, value), JSON: []byte(src.Text[value.Start:value.End])}
@@ -153,11 +160,7 @@ func anchorOf(text string, e *Entry) string {
 	if e.Indicator == 0 {
 		return ""
 	}
-	lead := text[e.Indicator:e.Value.Start]
-	if strings.HasPrefix(e.Value.Text, "&") { // Inside brackets, an anchor is outlined with its scalar.
-		lead = e.Value.Text
-	}
-	_, name, _ := strings.Cut(lead, "&")
+	_, name, _ := strings.Cut(text[e.Indicator:e.Value.Start], "&")
 	if end := strings.IndexAny(name, " \t\r\n"); end >= 0 {
 		return name[:end]
 	}

@@ -118,6 +118,9 @@ func TestLimits(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		bomb: "aliases expand",
+		"a: [&a '" + strings.Repeat("x,", 1<<19) + "', " + strings.Repeat("*a, ", 500) + "]": "aliases expand",
+		"a: [" + strings.Repeat("1, ", 200000):                                               "never closed",
+		strings.Repeat("a\n---\n", 100000):                                                   "5000 documents",
 		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 500) + "]": "aliases expand",
 		"a: " + strings.Repeat("x", MaxSize):                                                 "3 MiB",
 		"a: 1\n---\nb: 2":                                                                    "second document",

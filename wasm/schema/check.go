@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"berth/internal/validateapi"
 	"berth/internal/yamltext"
@@ -34,14 +35,19 @@ func (c *Cluster) Check(ctx context.Context, worker Worker, text string) ([]yaml
 	req := validateapi.Request{Text: text, OpenAPI: map[string]string{}}
 	var uploads []Upload
 	var own []yamltext.Marker
+	refresh := sync.OnceFunc(func() {
+		if fresh, err := c.discovery.Refresh(ctx); err == nil {
+			kinds = fresh
+		}
+	})
 	for _, object := range objectsIn(text) {
 		apiVersion, kind := object.Scalar("apiVersion"), object.Scalar("kind")
 		if apiVersion == "" || kind == "" {
 			continue
 		}
 		if _, served := kinds.ForKind(apiVersion, kind); !served {
-			// Its CRD may have come since the last look.
-			if _, err := c.discovery.ForKind(ctx, apiVersion, kind); err != nil {
+			refresh() // Its CRD may have come since the last look.
+			if _, served = kinds.ForKind(apiVersion, kind); !served {
 				own = append(own, Unserved(src, object, kinds, yamltext.Warning))
 				continue
 			}
@@ -81,6 +87,9 @@ func Unserved(src *yamltext.Source, object *yamltext.Node, kinds *kube.Kinds, se
 	apiVersion, kind := object.Scalar("apiVersion"), object.Scalar("kind")
 	mark := func(field, message string) yamltext.Marker {
 		return src.Mark(object.ValueSpan(yamltext.Path{field}), severity, message)
+	}
+	if slices.Contains(kinds.Unavailable, apiVersion) {
+		return mark("apiVersion", "The server for "+apiVersion+" is not answering.")
 	}
 	var names []string
 	for _, k := range kinds.Preferred() {

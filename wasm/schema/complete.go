@@ -97,13 +97,11 @@ func keyOption(f Field, cursor yamltext.Cursor, indent string) Option {
 	return o
 }
 
+// choices leaves a free value alone. With its default on offer, Enter after "1" could give "10".
 func choices(s Schema) []gjson.Result {
 	values := s.Enum()
 	if len(values) == 0 && s.Is("boolean") {
 		return gjson.Parse("[true,false]").Array()
-	}
-	if len(values) == 0 && defaultOf(s) != "" {
-		values = append(values, s.Get("default"))
 	}
 	return values
 }

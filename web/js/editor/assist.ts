@@ -15,7 +15,10 @@ import { ask, element, type Host, type Option } from "./host";
 export function assistance(host: Host, editable: boolean): Extension {
   const help = hoverTooltip((view, pos) => hover(host, view, pos), { hideOnChange: true });
   if (!editable) return help;
-  return [help, autocompletion({ override: [(context) => complete(host, context)], icons: false, activateOnTypingDelay: 0 })];
+  return [
+    help,
+    autocompletion({ override: [(context) => complete(host, context)], icons: false, activateOnTypingDelay: 0 }),
+  ];
 }
 
 async function complete(host: Host, context: CompletionContext): Promise<CompletionResult | null> {

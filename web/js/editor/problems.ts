@@ -44,7 +44,13 @@ export class Problems {
 
   extension(): Extension {
     const keys = element("span", "editor-keys", "Ctrl+Space completes · Esc, then Tab, leaves the editor");
-    const dom = element("div", "editor-footer", this.notice, this.list, element("div", "editor-bar", this.summary, keys));
+    const dom = element(
+      "div",
+      "editor-footer",
+      this.notice,
+      this.list,
+      element("div", "editor-bar", this.summary, keys),
+    );
     return [
       lintGutter(),
       keymap.of([{ key: "F8", run: nextDiagnostic }]),
@@ -134,7 +140,8 @@ export class Problems {
     if (!this.checks) return;
     const count = problems.filter((problem) => problem.marker.severity !== "info").length;
     let summary = this.checked === view.state.doc ? this.failure || "No problems" : "Checking…";
-    if (count > 0) summary = [`${count} ${count === 1 ? "problem" : "problems"}`, this.failure].filter(Boolean).join(". ");
+    if (count > 0)
+      summary = [`${count} ${count === 1 ? "problem" : "problems"}`, this.failure].filter(Boolean).join(". ");
     if (this.summary.textContent !== summary) this.summary.textContent = summary;
   }
 }
@@ -159,12 +166,18 @@ function row(view: EditorView, { from, to, marker }: Problem, all: Problem[]): H
   };
   const place = `${words[marker.severity]}, line ${view.state.doc.lineAt(from).number}: `;
   const select = (): void => view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
-  const item = element("li", "", button("editor-problem", select, element("span", `editor-${marker.severity}`, place), marker.message));
+  const item = element(
+    "li",
+    "",
+    button("editor-problem", select, element("span", `editor-${marker.severity}`, place), marker.message),
+  );
   if (marker.fix !== undefined) {
     // A paste brings the same mistake on every line.
     const alike = all.filter((other) => other.marker.message === marker.message && other.marker.fix !== undefined);
     const changes = alike.map((other) => ({ from: other.from, to: other.to, insert: other.marker.fix ?? "" }));
-    item.append(button("editor-fix", () => view.dispatch({ changes }), alike.length > 1 ? `Fix all ${alike.length}` : "Fix"));
+    item.append(
+      button("editor-fix", () => view.dispatch({ changes }), alike.length > 1 ? `Fix all ${alike.length}` : "Fix"),
+    );
   }
   return item;
 }

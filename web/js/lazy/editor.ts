@@ -3,7 +3,7 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { bracketMatching, foldGutter, foldKeymap, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, foldGutter, foldKeymap, syntaxHighlighting } from "@codemirror/language";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 import { Annotation, Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
@@ -20,6 +20,7 @@ import { classHighlighter } from "@lezer/highlight";
 import { assistance } from "../editor/assist";
 import { foldManagedFields, managedFieldsAreOpen } from "../editor/fold";
 import type { Host, Marker } from "../editor/host";
+import { indentation } from "../editor/indent";
 import { Problems } from "../editor/problems";
 
 export interface Options {
@@ -129,7 +130,7 @@ function editing(options: Options, host: Host, problems: Problems): Extension {
     closeBrackets(),
     highlightActiveLine(),
     highlightActiveLineGutter(),
-    indentUnit.of("  "),
+    indentation,
     problems.extension(),
     EditorView.clipboardInputFilter.of((text) => text.replace(/^\ufeff/, "")),
     EditorState.transactionFilter.of((tr) => {

@@ -108,7 +108,7 @@ func (o *Object) renderEdit() []app.UI {
 			ui.Button{Label: "Cancel", OnClick: o.cancel}.UI(),
 			app.Span().Class("warn toned").Role("status").Text(note),
 		),
-		restoredBanner(o.restored, func(app.Context) { o.end() }),
+		restoredBanner(o.restored, o.cancel),
 		o.draft.banner(),
 		o.review.banner(),
 		&editor.Editor{
