@@ -1,6 +1,7 @@
 package live
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"k8s.io/client-go/rest"
@@ -29,6 +31,8 @@ type list struct {
 	admin     *kube.Client
 	namespace string
 	faults    kubetest.Faults
+	// While network is locked, new requests to the cluster hang.
+	network sync.Mutex
 }
 
 func must[T any](value T, err error) T {
@@ -52,7 +56,11 @@ func openList(t *testing.T, c *sandboxtest.Cluster, direct bool) *list {
 		Wrap: func(site http.Handler) http.Handler {
 			mux := http.NewServeMux()
 			mux.Handle("/", site)
-			mux.Handle("/k8s/", faulty)
+			mux.HandleFunc("/k8s/", func(w http.ResponseWriter, r *http.Request) {
+				l.network.Lock()
+				l.network.Unlock() //nolint:staticcheck // Getting the lock is the point.
+				faulty.ServeHTTP(w, r)
+			})
 			return mux
 		},
 	}))
@@ -148,24 +156,29 @@ func TestASilentConnectionIsNoticedUnaided(t *testing.T) {
 	l.WaitFor(`() => window.warned`)
 }
 
+// sleep moves the wall clock on, which is all that a page sees of a closed lid.
+const sleep = `() => { const Real = Date; window.Date = class extends Real {
+	constructor(...args) { args.length ? super(...args) : super(new Real().getTime() + 600_000) }
+} }`
+
 func TestWakingWithTheNetworkBackLate(t *testing.T) {
 	t.Parallel()
 	l := openList(t, sandboxtest.Shared(t), false)
 	l.awaitWatch()
+	l.network.Lock()
+	back := sync.OnceFunc(l.network.Unlock)
+	defer back()
 	l.faults.Inject(kubetest.Silent)
-	l.faults.Inject(kubetest.Down)
 	l.remove("cm-first")
 	l.put("cm-meanwhile", 2)
-	// Sleep shows to a page as a jump of the wall clock.
-	l.Eval(`() => { const Real = Date; window.Date = class extends Real {
-		constructor(...args) { args.length ? super(...args) : super(Real.now() + 600_000) }
-	} }`)
-	// This reason comes from a new attempt. Left to the watchdog, the first would be the silence.
-	l.See(staleNotice)
-	if text := l.Text(); strings.Contains(text, "stopped answering") {
-		t.Errorf("the page did not notice that it had slept:\n%s", text)
-	}
-	l.faults.Heal()
+	// Only waking gives this reason. The watchdog's, half a minute later, is another.
+	l.Until(func() error {
+		if l.Eval(sleep); !strings.Contains(l.Text(), "was interrupted") {
+			return errors.New("the page has not noticed that it slept")
+		}
+		return nil
+	})
+	back()
 	l.equalsServer(l.Page)
 }
 

@@ -26,6 +26,7 @@ type reflector struct {
 	query  Query
 	store  *store
 	timing Timing
+	hurry  chan struct{} // Ends the wait after an attempt.
 
 	// These belong to run's goroutine.
 	resourceVersion string // Where to resume; empty when a list is needed.
@@ -38,7 +39,7 @@ type reflector struct {
 }
 
 func newReflector(client *kube.Client, q Query, s *store, timing Timing) *reflector {
-	return &reflector{client: client, query: q, store: s, timing: timing, cancel: func(error) {}}
+	return &reflector{client: client, query: q, store: s, timing: timing, hurry: make(chan struct{}, 1), cancel: func(error) {}}
 }
 
 func (r *reflector) run(ctx context.Context) {
@@ -51,6 +52,7 @@ func (r *reflector) run(ctx context.Context) {
 		wait := r.step(attempt)
 		select {
 		case <-attempt.Done():
+		case <-r.hurry:
 		case <-time.After(wait):
 		}
 		if errors.Is(context.Cause(attempt), errInterrupted) {

@@ -123,7 +123,7 @@ func TestAWatchRecoversFromEachFault(t *testing.T) {
 
 func TestSilenceIsNoticed(t *testing.T) {
 	f := newFixture(t)
-	f.hub.Timing.Watch, f.hub.Timing.Grace, f.hub.Timing.MinBackoff, f.hub.Timing.MaxBackoff = time.Second, time.Second, time.Hour, time.Hour
+	f.hub.Timing.Watch, f.hub.Timing.Grace, f.hub.Timing.MinBackoff, f.hub.Timing.MaxBackoff = time.Second, time.Second, time.Second, time.Second
 	sub := f.subscribe(t, f.query())
 	sandboxtest.Eventually(t, func() error { // A fault may fall between two watches.
 		if f.faults.Inject(kubetest.Silent); sub.Snapshot().State != informer.Stale {
@@ -132,13 +132,19 @@ func TestSilenceIsNoticed(t *testing.T) {
 		return nil
 	})
 	f.put(t, "a", "x", "")
-	f.hub.Reconnect() // It also cuts the hour's backoff short.
-	sandboxtest.Eventually(t, func() error {
-		if s := sub.Snapshot(); !liveWith("a")(s) {
-			return fmt.Errorf("the store is %s with %v", s.State, names(s))
-		}
-		return nil
-	})
+	await(t, sub, "hold a", liveWith("a"))
+}
+
+func TestALongWaitCanBeCutShort(t *testing.T) {
+	f := newFixture(t)
+	f.hub.Timing.MinBackoff, f.hub.Timing.MaxBackoff = time.Hour, time.Hour
+	sub := f.subscribe(t, f.query())
+	for _, cutShort := range []func(){f.hub.Reconnect, sub.Hurry} {
+		f.faults.Inject(kubetest.Cut)
+		await(t, sub, "be stale", inState(informer.Stale))
+		cutShort()
+		await(t, sub, "be live", inState(informer.Live))
+	}
 }
 
 func TestFailuresAreRetriedEverMoreSlowly(t *testing.T) {

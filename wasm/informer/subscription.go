@@ -36,6 +36,15 @@ func (s *Subscription) Wait(ctx context.Context, done func(Snapshot) bool) (Snap
 	}
 }
 
+// Hurry skips the wait before the next attempt, for a caller who knows that a
+// failure is about to pass. An attempt that is under way is left alone.
+func (s *Subscription) Hurry() {
+	select {
+	case s.feed.reflector.hurry <- struct{}{}:
+	default:
+	}
+}
+
 // Close ends the subscription, and with the last one the watch. It may be called
 // twice, and on nil.
 func (s *Subscription) Close() {

@@ -91,7 +91,7 @@ func (t *tenant) enter(ctx context.Context, user kube.Object) error {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case snapshot.State == informer.Forbidden:
-			t.session.Informers.Reconnect() // The right is about to come: do not back off.
+			sub.Hurry() // The right is about to come.
 		case snapshot.State == informer.Failed:
 			return snapshot.Err
 		}
