@@ -35,9 +35,7 @@ func TestWorkloadActions(t *testing.T) {
 	c.NeedNode(t)
 	tenant := c.Tenant(t, "faculty")
 	user := as(tenant)
-	if _, err := user.try(t, user.manifest(t, "shop.yaml"), "create", "--validate=false", "-f", "-", "--selector=!bare"); err != nil {
-		t.Fatal(err)
-	}
+	user.apply(t, "shop.yaml", "--selector=!bare")
 	await := follow(t, tenant.Config(), tenant.Namespace)
 	p := harness.SignedIn(t, c, tenant, "/ns/"+tenant.Namespace+"/workloads")
 	await(t, rolledOut("Deployment", "web", 1, 1, "busybox"))
@@ -132,4 +130,27 @@ func TestActionsSpareANamesake(t *testing.T) {
 			t.Errorf("%s: want a refusal for the UID, got %v", name, err)
 		}
 	}
+}
+
+func TestAViewerIsToldWhatIsNotAllowed(t *testing.T) {
+	t.Parallel()
+	c := sandboxtest.Shared(t)
+	viewer, admin := c.Tenant(t), kubectl{c.Kubeconfig(), c.Namespace(t)}
+	admin.run(t, "create", "rolebinding", "look", "--clusterrole=berth-tenant-viewer", "--user="+viewer.Username)
+	admin.run(t, "create", "deployment", "theirs", "--image=busybox", "--replicas=0")
+	p := harness.SignedIn(t, c, viewer, "/ns/"+admin.namespace+"/workloads/deployments/theirs")
+	refused := func(button, reason string) {
+		p.WaitFor(`(label, reason) => [...document.querySelectorAll("button[aria-disabled=true]")]
+			.some(button => button.innerText === label && button.title.includes(reason))`, button, reason)
+	}
+
+	p.See("Stopped")
+	refused("Scale", "do not let you patch deployments.apps/scale")
+	p.Click("link", "Tokens")
+	p.See("You may not list tokens here")
+	refused("New token", "Only an admin")
+	p.Click("link", "Quota")
+	p.See("This namespace has no quota")
+	p.Goto("/ns/kube-system/")
+	p.See("You may not see the namespace kube-system")
 }

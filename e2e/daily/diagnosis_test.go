@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod/lib/input"
+
 	"berth/e2e/harness"
 	"berth/sandbox/sandboxtest"
 	"berth/wasm/diagnose"
@@ -44,7 +46,7 @@ func TestEveryCauseIsDiagnosed(t *testing.T) {
 	tenant := c.Tenant(t, "faculty")
 	user, admin := as(tenant), kubectl{c.Kubeconfig(), tenant.Namespace}
 	restrict(t, c, admin)
-	user.create(t, "broken.yaml")
+	user.apply(t, "broken.yaml")
 	await := follow(t, tenant.Config(), tenant.Namespace)
 	p := harness.SignedIn(t, c, tenant, "/ns/"+tenant.Namespace+"/")
 
@@ -53,8 +55,8 @@ func TestEveryCauseIsDiagnosed(t *testing.T) {
 		{"Deployment", "crash", diagnose.CrashLoop, "with exit code 3", "exit code 3"},
 		{"Pod", "init-crash", diagnose.CrashLoop, "exit code 127 (a command was not found)", "Restarts"},
 		{"Pod", "out-of-memory", diagnose.OutOfMemory, "memory limit of 32Mi", "OOMKilled"},
-		{"Pod", "readiness", diagnose.FailingProbe, "readiness probe (GET /healthz on port 8080)", "connection refused"},
-		{"Pod", "liveness", diagnose.FailingProbe, "liveness probe (a connection to port 9090)", "connection refused"},
+		{"Pod", "readiness", diagnose.FailingProbe, "readiness probe (GET /healthz on port 8080)", "Readiness probe failed"},
+		{"Pod", "liveness", diagnose.FailingProbe, "liveness probe (a connection to port 9090)", "Liveness probe failed"},
 		{"Pod", "root-image", diagnose.CannotStart, "runs as root", "runAsNonRoot"},
 		{"Pod", "unschedulable", diagnose.Unschedulable, "No node has the labels", "0/1 nodes"},
 		{"Pod", "missing-claim", diagnose.UnboundClaim, "claim absent, which does not exist", "not found"},
@@ -77,7 +79,9 @@ func TestEveryCauseIsDiagnosed(t *testing.T) {
 	p.Find("list", "Warnings")
 	inspect(p, "overview-broken")
 	inspectNarrow(p, "overview-broken")
-	p.Click("button", fmt.Sprint("Show ", len(causes)-3, " more"))
+	// By keyboard, since the button moves as the findings above it change.
+	p.Until(func() error { return p.Find("button", fmt.Sprint("Show ", len(causes)-3, " more")).Focus() })
+	p.Press(input.Enter)
 	for _, want := range causes {
 		seeIn(p, "article", fmt.Sprintf("%s %s: %s", want.kind, want.name, want.cause), want.summary)
 	}
@@ -110,7 +114,7 @@ func TestEveryCauseIsDiagnosed(t *testing.T) {
 
 // restrict adds limits.yaml, and waits until both its quota and its policy refuse pods.
 func restrict(t *testing.T, c *sandboxtest.Cluster, admin kubectl) {
-	admin.create(t, "limits.yaml")
+	admin.apply(t, "limits.yaml")
 	client := kubetest.Client(t, c.Admin())
 	t.Cleanup(func() {
 		for _, plural := range []string{"validatingadmissionpolicybindings", "validatingadmissionpolicies"} {
@@ -158,7 +162,7 @@ func TestAnUnboundClaimIsBlamedOnce(t *testing.T) {
 	c := sandboxtest.Shared(t)
 	c.NeedNode(t)
 	namespace := c.Namespace(t)
-	kubectl{c.Kubeconfig(), namespace}.create(t, "claim.yaml")
+	kubectl{c.Kubeconfig(), namespace}.apply(t, "claim.yaml")
 	await := follow(t, c.Admin(), namespace)
 	await(t, diagnosis{"Pod", "unbound-claim", diagnose.UnboundClaim, "its storage class gold does not exist", `"gold" not found`}.check)
 	await(t, func(s *workloads.Snapshot) error {

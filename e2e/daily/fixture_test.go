@@ -54,11 +54,13 @@ func (k kubectl) manifest(t testing.TB, file string) string {
 	return strings.NewReplacer("NAMESPACE", k.namespace, "DOMAIN", k.domain()).Replace(string(text))
 }
 
-func (k kubectl) create(t testing.TB, file string) {
+// apply tries again, because a quota answers a race for its status with a conflict.
+func (k kubectl) apply(t testing.TB, file string, args ...string) {
 	t.Helper()
-	if _, err := k.try(t, k.manifest(t, file), "create", "--validate=false", "-f", "-"); err != nil {
-		t.Fatal(err)
-	}
+	sandboxtest.Eventually(t, func() error {
+		_, err := k.try(t, k.manifest(t, file), append([]string{"apply", "--server-side", "--validate=false", "-f", "-"}, args...)...)
+		return err
+	})
 }
 
 // follow keeps a snapshot of a namespace as the pages do, and returns a way to wait for a state of it.

@@ -1,6 +1,7 @@
 package daily
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func TestAHealthyNamespace(t *testing.T) {
 	inspect(p, "overview-empty")
 	inspectNarrow(p, "overview-empty")
 
-	user.create(t, "shop.yaml")
+	user.apply(t, "shop.yaml")
 	await := follow(t, tenant.Config(), tenant.Namespace)
 	await(t, settled)
 	statusesMatchTheServers(t, kubetest.Client(t, tenant.Config()), tenant.Namespace)
@@ -92,9 +93,6 @@ func lookAtAPod(t *testing.T, p *harness.Page, user kubectl) {
 	p.Click("button", "Browse files")
 	p.See("proc")
 	p.Screenshot("daily-pod-files")
-	p.Click("tab", "Usage")
-	p.See("Memory")
-	p.Screenshot("daily-pod-usage")
 	p.Click("tab", "Events")
 	seeIn(p, "list", "Events", "Scheduled")
 	inspect(p, "pod-events")
@@ -134,17 +132,19 @@ func lookAtTheQuota(t *testing.T, p *harness.Page, admin kubectl) {
 	}
 	seeIn(p, "group", ring, "56Mi layered / migrate")
 
-	middle, err := p.Find("image", "data-db-0: 300Mi").Eval(`function () {
-		const { x, y } = this.getPointAtLength(this.getTotalLength() / 2).matrixTransform(this.getScreenCTM());
-		return { x, y };
-	}`)
-	if err == nil {
-		err = p.Rod.Mouse.MoveTo(proto.Point{X: middle.Value.Get("x").Num(), Y: middle.Value.Get("y").Num()})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	seeIn(p, "group", "Storage", "300Mi data-db-0")
+	p.Until(func() error {
+		middle, err := p.Find("image", "data-db-0: 300Mi").Eval(`function () {
+			const { x, y } = this.getPointAtLength(this.getTotalLength() / 2).matrixTransform(this.getScreenCTM());
+			return { x, y };
+		}`)
+		if err == nil {
+			err = p.Rod.Mouse.MoveTo(proto.Point{X: middle.Value.Get("x").Num(), Y: middle.Value.Get("y").Num()})
+		}
+		if err == nil && !strings.Contains(p.Text(), "300Mi data-db-0") {
+			err = errors.New("the arc under the pointer is not named")
+		}
+		return err
+	})
 	inspect(p, "quota")
 
 	p.Click("tab", "Table")

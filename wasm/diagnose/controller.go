@@ -147,6 +147,9 @@ func refusal(message string) Finding {
 	}
 	const start = "No pod can be created, because "
 	switch {
+	case containsAny(message, "Operation cannot be fulfilled on resourcequotas", "status unknown for quota"):
+		f.Cause, f.State = Waiting, workloads.Progressing
+		f.Summary, f.Next = "The quota was being updated when a pod was to be created.", "Wait a moment: it is tried again."
 	case strings.Contains(message, "exceeded quota: "):
 		f.Cause, f.Summary = RefusedByQuota, start+"it does not fit the quota"+shortfalls(message)+"."
 		f.Next = "Ask for less in the pod's resources, run fewer replicas, or remove something else. Once there is room, the next try can be some minutes away."

@@ -31,7 +31,8 @@ const (
 	// MaxNote is the longest note, in characters.
 	MaxNote = 200
 
-	day = 24 * time.Hour
+	day          = 24 * time.Hour
+	quotaRetries = 5
 )
 
 // Role is what a token may do in its namespace.
@@ -213,6 +214,10 @@ func (req Request) metadata(name, accountUID string) map[string]any {
 func (s Store) create(ctx context.Context, r kube.Resource, metadata, object map[string]any) (kube.Object, error) {
 	object["apiVersion"], object["kind"], object["metadata"] = r.APIVersion(), r.Kind, metadata
 	created, err := s.Client.Create(ctx, r, s.Namespace, kube.Encode(object))
+	// A conflict here is two writers racing to update the quota, and nothing was stored.
+	for try := 0; kube.IsConflict(err) && try < quotaRetries; try++ {
+		created, err = s.Client.Create(ctx, r, s.Namespace, kube.Encode(object))
+	}
 	if err != nil {
 		return "", fmt.Errorf("create the token's %s: %w", r.Kind, err)
 	}

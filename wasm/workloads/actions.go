@@ -3,9 +3,7 @@ package workloads
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +49,7 @@ func (s *Snapshot) Autoscaler(item *Item) *Item {
 func ParseReplicas(text string) (int64, error) {
 	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 32)
 	if err != nil || n < 0 {
-		return 0, fmt.Errorf("Enter a whole number from 0 to %d.", math.MaxInt32)
+		return 0, errors.New("Enter a whole number of pods, such as 0, 1 or 3.")
 	}
 	return n, nil
 }

@@ -21,10 +21,11 @@ import (
 )
 
 const (
-	// Troubles are shown this many at a time, since each may fetch a log.
-	troublesAtOnce = 3
-	maxWarnings    = 5
-	maxAddresses   = 8
+	// Troubles are shown a few at a time, since each may fetch a log.
+	firstTroubles, moreTroubles = 3, 20
+
+	maxWarnings  = 5
+	maxAddresses = 8
 )
 
 func init() {
@@ -80,12 +81,12 @@ func (o *overview) Render() app.UI {
 
 func (o *overview) renderTroubles() app.UI {
 	all := o.summary.Troubles
-	shown := all[:min(len(all), troublesAtOnce+o.more)]
+	shown := all[:min(len(all), firstTroubles+o.more)]
 	return ui.Section("Needs attention",
 		ui.Stack(ui.Each(shown, func(r diagnose.Report) app.UI { return health.Trouble(o.C, r) })...),
 		ui.When(len(all) > len(shown), func() app.UI {
-			next := min(len(all)-len(shown), 20)
-			return ui.Row(ui.Button{Label: "Show " + strconv.Itoa(next) + " more", OnClick: func(app.Context) { o.more += next }}.UI())
+			next := min(len(all)-len(shown), moreTroubles)
+			return ui.Row(ui.Button{Label: "Show " + strconv.Itoa(next) + " more", OnClick: func(app.Context) { o.more += moreTroubles }}.UI())
 		}),
 	)
 }
@@ -100,6 +101,7 @@ func (o *overview) renderWelcome() app.UI {
 		app.P().Class("muted").Text("Whatever you start here shows up on this page, with its health and its address."),
 		app.Ul().Body(
 			step("package", "Install an app", "Pick one from the catalogue and have it running in a minute.", "apps", "new"),
+			step("container", "Deploy an image", "Run a container image of your own, with no YAML to write.", "apps", "image"),
 			step("file-code", "Create from YAML", "Start from a template, or paste your own manifests.", "resources", "new"),
 			step("terminal", "Use kubectl", "Open a shell that has kubectl and helm, with nothing to install.", "shell"),
 		),

@@ -40,7 +40,7 @@ func (r *ring) Render() app.UI {
 	for _, arc := range u.Arcs(maxArcs) {
 		amount := quota.Format(u.Resource, arc.Amount)
 		if arc.Label == r.chosen {
-			caption = app.Span().Body(app.Strong().Text(amount+" "), app.Text(arc.Label))
+			caption = app.Span().Class("ring-chosen").Body(app.Strong().Text(amount+" "), app.Text(arc.Label))
 		}
 		choose := func(app.Context, app.Event) { r.chosen = arc.Label }
 		path := svg("path").Class("ring-arc").Role("img").Aria("label", arc.Label+": "+amount).
@@ -59,7 +59,7 @@ func (r *ring) Render() app.UI {
 		),
 		app.Div().Class("ring-text").Body(
 			ui.Row(app.Strong().Text(r.Title), ui.When(u.Level() != quota.Roomy, func() app.UI { return level(u) })),
-			app.P().Class("ring-caption truncate").Body(caption),
+			app.P().Class("ring-caption").Body(caption),
 			ui.When(r.Legend, r.renderLegend),
 		),
 	)
