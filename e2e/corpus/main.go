@@ -11,7 +11,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 func main() {
@@ -36,33 +40,53 @@ func run(args []string) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	queue := make(chan string, len(archives))
+	for _, name := range archives {
+		queue <- name
+	}
+	close(queue)
+	var score tally
+	// A render blocks its worker, so each lane has one of its own.
+	lanes, ctx := errgroup.WithContext(ctx)
+	for range min(runtime.NumCPU(), maxLanes, len(archives)) {
+		lanes.Go(func() error { return score.take(ctx, sandboxDir, args[0], queue) })
+	}
+	if err := lanes.Wait(); err != nil {
+		return err
+	}
+	passed, failed := score.passed.Load(), score.failed.Load()
+	fmt.Printf("%d passed, %d failed\n", passed, failed)
+	if failed > 0 {
+		return errDiffers
+	}
+	return nil
+}
+
+const maxLanes = 4
+
+type tally struct{ passed, failed atomic.Int32 }
+
+// take judges the archives of the queue one by one, and prints a line for each.
+func (t *tally) take(ctx context.Context, sandboxDir, dir string, queue <-chan string) error {
 	r, err := newRenderers(ctx, sandboxDir)
 	if err != nil {
 		return err
 	}
 	defer r.close()
-
-	var passed, failed int
-	for _, name := range archives {
-		path := filepath.Join(args[0], name)
+	for name := range queue {
+		path := filepath.Join(dir, name)
 		remark, ok := judge(
 			func() (any, error) { return r.worker(ctx, path) },
 			func() (any, error) { return r.helm(ctx, path) })
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		word := "ok  "
-		if ok {
-			passed++
-		} else {
-			word = "FAIL"
-			failed++
+		word, count := "ok  ", &t.passed
+		if !ok {
+			word, count = "FAIL", &t.failed
 		}
+		count.Add(1)
 		fmt.Println(strings.TrimSpace(word + " " + name + "  " + remark))
-	}
-	fmt.Printf("%d passed, %d failed\n", passed, failed)
-	if failed > 0 {
-		return errDiffers
 	}
 	return nil
 }

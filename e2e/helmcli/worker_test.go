@@ -1,6 +1,8 @@
 package helmcli
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"testing"
 
 	"berth/e2e/workertab"
@@ -27,6 +29,16 @@ func TestTheWorkerAgreesWithHelm3(t *testing.T) {
 		_, err := workerclient.Run[api.Result](ctx, cluster, path, req, nil)
 		return err
 	}}
+	t.Run("the browser's keys make a valid certificate", func(t *testing.T) {
+		s := newSite(t)
+		s.take(worker, "engine", step{do: "install", files: fields{"templates/tls.yaml": `
+{{- $ca := genCA "ca" 1 }}{{ $leaf := genSignedCert "web" nil (list "web.example.test") 1 $ca }}
+{apiVersion: v1, kind: ConfigMap, metadata: {name: tls}, data: {{ dict "ca" $ca.Cert "cert" $leaf.Cert "key" $leaf.Key | toJson }} }`}})
+		data, roots := s.get("configmaps/tls").Get("data"), x509.NewCertPool()
+		roots.AppendCertsFromPEM([]byte(data.Get("ca").Str))
+		leaf := must(tls.X509KeyPair([]byte(data.Get("cert").Str), []byte(data.Get("key").Str)))(t).Leaf
+		must(leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: "web.example.test"}))(t)
+	})
 	for _, sc := range scenarios {
 		if sc.inWorker {
 			t.Run(sc.name, func(t *testing.T) {

@@ -3,6 +3,6 @@
   const worker = new Worker(script);
   worker.onmessage = ({ data: message }) => fromWorker(JSON.stringify({ ...message, data: message.data?.toBase64() }));
   worker.onerror = (event) => fromWorker(JSON.stringify({ type: "crash", error: event.message }));
-  globalThis.toWorker = ({ Type, ID, Number, Text, Error, Data }) =>
-    worker.postMessage({ type: Type, id: ID, number: Number, text: Text, error: Error, data: Data ? Uint8Array.fromBase64(Data) : undefined });
+  globalThis.toWorker = (m) =>
+    worker.postMessage({ type: m.Type, id: m.ID, number: m.Number, text: m.Text, error: m.Error, data: m.Data ? Uint8Array.fromBase64(m.Data) : undefined });
 }

@@ -4,6 +4,10 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -173,6 +177,26 @@ func TestHelm4sFunctionsWork(t *testing.T) {
 	}
 	_, err := render(t, files{"c/templates/NOTES.txt": `{{ mustToDuration "soon" }}`})
 	wantError(t, err, workerapi.CodeTemplate, "soon is not a duration")
+}
+
+func TestKeysComeFromTheGeneratorUnlessItFails(t *testing.T) {
+	defer maps.Copy(sprigFuncs, maps.Clone(sprigFuncs))
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sizes []int
+	UseKeyGenerator(func(bits int) ([]byte, error) {
+		if sizes = append(sizes, bits); len(sizes) > 3 {
+			return nil, errors.ErrUnsupported
+		}
+		return x509.MarshalPKCS8PrivateKey(key)
+	})
+	out, err := render(t, files{"c/templates/NOTES.txt": `{{ $key := genPrivateKey "rsa" }}{{ $ca := genCA "ca" 1 }}` +
+		`{{ eq $key $ca.Key }} {{ eq $key (genSignedCert "a" nil nil 1 $ca).Key }} {{ eq $key (genSelfSignedCert "b" nil nil 1).Key }}`})
+	if err != nil || out.Notes != "true true false" || !cmp.Equal(sizes, []int{4096, 2048, 2048, 2048}) {
+		t.Errorf("got %+v, %v, with keys of %v bits", out, err, sizes)
+	}
 }
 
 func TestOnlyASchemaThatLeavesTheChartIsRemote(t *testing.T) {
