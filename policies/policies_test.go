@@ -1,9 +1,12 @@
 package policies_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +40,17 @@ func TestEveryRowHoldsAndEveryPolicyIsNeeded(t *testing.T) {
 		t.Errorf("on a bare cluster, verify says %+v, %v", report, err)
 	}
 
+	kubectl, err := toolchain.Program(ctx, "kubectl")
+	must(t, err)
+	run := func(stdin string, args ...string) {
+		t.Helper()
+		cmd := exec.Command(kubectl, append(args, "--kubeconfig", cluster.Kubeconfig(), "--cache-dir", t.TempDir())...)
+		cmd.Stdin = strings.NewReader(stdin)
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("kubectl %q: %v\n%s", args, err, out)
+		}
+	}
+	run("", "create", "--filename", cmp.Or(os.Getenv("BERTH_FLAGGER_CRDS"), "testdata/flagger.yaml"))
 	helm, err := toolchain.Program(ctx, "helm4")
 	must(t, err)
 	running, stopProvisioner := context.WithCancel(ctx)
@@ -44,8 +58,9 @@ func TestEveryRowHoldsAndEveryPolicyIsNeeded(t *testing.T) {
 	must(t, platform.Start(running, platform.Options{
 		Admin: cluster.Admin(), Kubeconfig: cluster.Kubeconfig(), Helm: helm, Dir: t.TempDir(),
 		Values: map[string]any{
-			"identity": map[string]any{"usernameSuffix": "@example.org"},
-			"guards":   map[string]any{"registries": []string{"docker.io/library"}, "requirePullAlways": true},
+			"baselines": map[string]any{"enabled": true},
+			"identity":  map[string]any{"usernameSuffix": "@example.org"},
+			"guards":    map[string]any{"registries": []string{"docker.io/library"}, "requirePullAlways": true},
 		},
 	}))
 	in, err := guardtable.Discover(ctx, admin)
@@ -55,6 +70,15 @@ func TestEveryRowHoldsAndEveryPolicyIsNeeded(t *testing.T) {
 	must(t, tenants.Setup(ctx))
 	rows, err := guardtable.Rows()
 	must(t, err)
+	// These rows need a base metric, which berth verify must not make in somebody's cluster.
+	run(`{"apiVersion": "flagger.app/v1beta1", "kind": "MetricTemplate", "metadata": {"name": "base", "labels": {"base": "true"}},
+		"spec": {"query": "up", "provider": {"type": "prometheus", "address": "`+in.CanaryAddresses[0]+`"}}}`,
+		"create", "--filename", "-", "--namespace", tenants.Namespace(0))
+	const metrics = " /apis/flagger.app/v1beta1/namespaces/${ns}/metrictemplates"
+	rows = append(rows,
+		guardtable.Row{ID: "C4", What: "deleting a base metric", Request: "DELETE" + metrics, By: []string{"policy"}},
+		guardtable.Row{ID: "C4", What: "unlabelling a base metric", Request: "PATCH" + metrics + "/base", By: []string{"policy"},
+			With: map[string]any{"metadata": map[string]any{"labels": nil}}})
 	results := tenants.Run(ctx, rows)
 	for _, r := range slices.Concat(results, tenants.Sweep(ctx)) {
 		if r.Err != nil || r.Skipped {
@@ -113,7 +137,7 @@ func TestTheTableHasEveryRowThatARequestCanShow(t *testing.T) {
 	must(t, err)
 	// docs/security.md says where each of these is checked instead.
 	elsewhere := strings.Fields("P28 N8 N9 N10 I16 V8 Q5 Q8 Q9 Q11 U11 A16")
-	for letter, last := range map[string]int{"P": 28, "N": 12, "I": 16, "V": 9, "Q": 13, "R": 11, "T": 3, "U": 14, "A": 16} {
+	for letter, last := range map[string]int{"P": 28, "N": 12, "I": 16, "V": 9, "Q": 13, "R": 11, "T": 3, "U": 14, "A": 16, "C": 5} {
 		for i := 1; i <= last; i++ {
 			id := fmt.Sprint(letter, i)
 			if slices.ContainsFunc(rows, func(r guardtable.Row) bool { return r.ID == id }) == slices.Contains(elsewhere, id) {

@@ -67,6 +67,13 @@ admin:
   - {apiGroups: [""], resources: [serviceaccounts/token], verbs: [create]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings, roles], verbs: *write}
 
+# Added where canary baselines are on.
+canaries:
+  viewer:
+    - {apiGroups: [flagger.app], resources: [canaries, metrictemplates], verbs: *read}
+  editor:
+    - {apiGroups: [flagger.app], resources: [canaries, metrictemplates], verbs: *write}
+
 # For everyone who is signed in: charts and people must be able to choose a class.
 classes:
   - {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: *read}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
@@ -20,6 +21,8 @@ type Installation struct {
 	Info platform.Info `json:"-"`
 	// Namespace is that of the chart's release.
 	Namespace string `json:"-"`
+	// Flagger is true if the cluster serves Flagger's kinds.
+	Flagger bool `json:"-"`
 
 	ConsoleURL           string   `json:"consoleUrl"`
 	NetworkMode          string   `json:"networkMode"`
@@ -29,6 +32,8 @@ type Installation struct {
 	Registries           []string `json:"registries"`
 	ExternalNameServices bool     `json:"externalNameServices"`
 	RequirePullAlways    bool     `json:"requirePullAlways"`
+	Canaries             bool     `json:"canaries"`
+	CanaryAddresses      []string `json:"canaryAddresses"`
 	TolerationPlugin     bool     `json:"tolerationPlugin"`
 }
 
@@ -42,6 +47,14 @@ func Discover(ctx context.Context, c kubernetes.Interface) (*Installation, error
 		return nil, fmt.Errorf("the ClusterRoleBinding %s has no subject", provisionerName)
 	}
 	in := &Installation{Namespace: binding.Subjects[0].Namespace}
+	flagger, err := c.Discovery().ServerResourcesForGroupVersion("flagger.app/v1beta1")
+	if ignore(err, apierrors.IsNotFound) != nil {
+		return nil, err
+	}
+	serves := func(name string) bool {
+		return err == nil && slices.ContainsFunc(flagger.APIResources, func(r metav1.APIResource) bool { return r.Name == name })
+	}
+	in.Flagger = serves("canaries") && serves("metrictemplates")
 	load := func(namespace, name, key string, into any) error {
 		cm, err := c.CoreV1().ConfigMaps(namespace).Get(ctx, name, metav1.GetOptions{})
 		if err == nil {

@@ -143,6 +143,22 @@ viewers' binding:
     roleRef: {kind: ClusterRole, name: berth-tenant-viewer}
     subjects: [{kind: ServiceAccount, name: viewer}]
 
+canary:
+  path: /apis/flagger.app/v1beta1/namespaces/${ns}/canaries
+  object:
+    apiVersion: flagger.app/v1beta1
+    kind: Canary
+    spec:
+      targetRef: {apiVersion: apps/v1, kind: Deployment, name: existing}
+      service: {port: 80}
+      analysis: {interval: 1m, threshold: 5, iterations: 1}
+metric:
+  path: /apis/flagger.app/v1beta1/namespaces/${ns}/metrictemplates
+  object:
+    apiVersion: flagger.app/v1beta1
+    kind: MetricTemplate
+    spec: {provider: {type: prometheus, address: "${canaryAddress}"}, query: up}
+
 # These are for other callers than the tenant.
 user:
   path: /apis/tenancy.berth.dev/v1alpha1/users

@@ -12,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
+
+	"berth/internal/platform"
 )
 
 // open lists what a tenant may do at cluster scope, beside reviewing itself.
@@ -64,7 +66,7 @@ func (t *Tenants) Sweep(ctx context.Context) []Result {
 			case subresource == "status":
 				forbid(status, t.Namespace(0), "", "update", "patch")
 			// Quota cannot count Events.
-			case subresource == "" && resource != "events" && !isCounted(quota, name):
+			case subresource == "" && resource != "events" && !t.isCounted(quota, name):
 				forbid(counts, t.Namespace(0), " without limit; add count/"+name+" to the chart's value quota", "create")
 			}
 		}
@@ -72,8 +74,11 @@ func (t *Tenants) Sweep(ctx context.Context) []Result {
 	return results
 }
 
-func isCounted(quota *corev1.ResourceQuota, name string) bool {
+func (t *Tenants) isCounted(quota *corev1.ResourceQuota, name string) bool {
 	_, plain := quota.Spec.Hard[corev1.ResourceName(name)]
 	_, counted := quota.Spec.Hard[corev1.ResourceName("count/"+name)]
-	return plain || counted
+	// A custom kind enters the quota a moment after it is installed.
+	return plain || counted || strings.Contains(name, ".") && slices.ContainsFunc(t.installation.Info.Profiles, func(p platform.Profile) bool {
+		return p.Name == t.profile && p.Quota["count/"+name] != ""
+	})
 }

@@ -84,6 +84,10 @@ func (t *Tenants) newVariables(stem string) map[string]string {
 		"noExternalName": when(!in.ExternalNameServices), "tolerationPlugin": when(in.TolerationPlugin),
 		"requirePullAlways": when(in.RequirePullAlways),
 	}
+	v["canaries"], v["flagger"] = when(in.Canaries), when(in.Canaries && in.Flagger)
+	if v["flagger"] != "" {
+		v["canaryAddress"] = strings.ReplaceAll(first(in.CanaryAddresses), "{namespace}", v["ns"])
+	}
 	if best := in.Info.Profiles[0].Name; best != t.profile {
 		v["betterProfile"] = best
 	}

@@ -112,7 +112,7 @@ func (v *verifier) checkBehaviour(ctx context.Context) (err error) {
 		row := result.Row
 		check := Check{Part: Behaviour, ID: row.ID, What: row.What}
 		if result.Skipped {
-			v.note(check, Skipped, "The chart's values turn this off.", "")
+			v.note(check, Skipped, "It does not apply to this installation.", "")
 			continue
 		}
 		v.add(ctx, check, result.Err, "Upgrade Berth's chart again, and look for other bindings that give tenants more rights.")

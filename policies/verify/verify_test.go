@@ -43,8 +43,8 @@ func TestTheSandboxPassesWithRealPods(t *testing.T) {
 		t.Fatalf("%v, %v: %s", failure, err, out)
 	}
 	for _, check := range report.Checks {
-		// The sandbox leaves the optional guards on images off.
-		if check.Status == Failed || check.Status == Skipped && check.ID != "P21" && check.ID != "P22" {
+		// The sandbox leaves the optional guards on images off, and has no Flagger.
+		if check.Status == Failed || check.Status == Skipped && !regexp.MustCompile(`^(P21|P22|C\d)$`).MatchString(check.ID) {
 			t.Errorf("%+v", check)
 		}
 	}

@@ -82,6 +82,9 @@ func (r *reconciler) provision(ctx context.Context, t *tenant) (verdict, error) 
 
 // fence puts up everything that confines a tenant.
 func (r *reconciler) fence(ctx context.Context, t *tenant) (*corev1.ResourceQuota, error) {
+	if err := r.dropUncountable(ctx, t); err != nil {
+		return nil, err
+	}
 	domains, err := r.claimDomains(ctx, t)
 	if err != nil {
 		return nil, err
@@ -160,7 +163,9 @@ func extendedResources(quota corev1.ResourceList) []string {
 // the status, so a new quota restricts nothing until its controller has written one.
 func isCounted(quota *corev1.ResourceQuota) bool {
 	for name := range quota.Spec.Hard {
-		if _, ok := quota.Status.Used[name]; !ok {
+		// A custom kind may have gone. Until it is counted it is refused, so it need not be waited for.
+		_, custom := customKind(name)
+		if _, ok := quota.Status.Used[name]; !ok && !custom {
 			return false
 		}
 	}

@@ -146,7 +146,7 @@ func (r *reconciler) controller(mgr manager.Manager, kind client.Object, list cl
 		return r.requests(ctx, list)
 	})
 	for _, shared := range []client.Object{
-		&corev1.ConfigMap{}, &discoveryv1.EndpointSlice{},
+		&corev1.ConfigMap{}, &discoveryv1.EndpointSlice{}, definition(),
 		&admissionv1.ValidatingAdmissionPolicy{}, &admissionv1.ValidatingAdmissionPolicyBinding{},
 	} {
 		b = b.Watches(shared, everyone)

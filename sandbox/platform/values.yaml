@@ -2,6 +2,8 @@
 domains:
   userSuffix: u.localhost
   teamSuffix: t.localhost
+guards:
+  canaryAddresses: ["http://prometheus.monitoring:9090", "http://loadtester.{namespace}"]
 console:
   help: |
     ## This is a sandbox

@@ -149,9 +149,13 @@ guards:
     - cloud.google.com/
     - networking.gke.io/
     - traefik.ingress.kubernetes.io/service.serverstransport
+  # Where Flagger may call on a tenant's behalf, for metrics and webhooks: these URLs, with no final
+  # slash, and paths below them. {namespace} stands for the tenant's: http://loadtester.{namespace}.svc
+  canaryAddresses: []
   # Finalizers that tenants may add, by resource.
   finalizers:
     persistentvolumeclaims: [kubernetes.io/pvc-protection]
+    canaries: [finalizer.flagger.app]
   # API groups that extraRules open to tenants, so that the rule on finalizers covers them.
   extraAPIGroups: []
 

@@ -1,5 +1,11 @@
 {{- $g := .Values.guards }}
-{{- $granted := "variables.domains.exists(d, host == d || d.startsWith('*.') && host.endsWith(d.substring(1)))" }}
+{{- $granted := include "policies.isGranted" . }}
+{{- $patterns := deepCopy $g.ingressAnnotations }}
+{{- if include "policies.canaries" . }}
+{{- range $key := list "" "-weight" "-by-cookie" "-by-header" "-by-header-value" "-by-header-pattern" }}
+{{- $patterns = merge $patterns (dict (print "nginx.ingress.kubernetes.io/canary" $key) "[-A-Za-z0-9_.*+?^$|() ]+") }}
+{{- end }}
+{{- end }}
 {{- $yours := "'Your domains: ' + (size(variables.domains) > 0 ? variables.domains.join(', ') : 'none') + '.'" }}
 resources:
   - {apiGroups: [networking.k8s.io], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [ingresses]}
@@ -14,7 +20,7 @@ variables:
   - {name: tls, expression: "object.spec.?tls.orValue([])"}
   - name: patterns
     expression: >-
-      {{ toJson $g.ingressAnnotations }}
+      {{ toJson $patterns }}
   - name: refusedAnnotations
     expression: >-
       object.metadata.?annotations.orValue({}).filter(k, !(

@@ -118,6 +118,16 @@ authorizer.group('tenancy.berth.dev').resource('users').check('administer').allo
 namespaceObject.metadata.?annotations[?'tenancy.berth.dev/{{ . }}'].orValue('').split(',').filter(x, x != '')
 {{- end }}
 
+{{/* CEL: host is within variables.domains. A grant that starts with a star stands for every name below it. */}}
+{{- define "policies.isGranted" -}}
+variables.domains.exists(d, host == d || d.startsWith('*.') && host.endsWith(d.substring(1)))
+{{- end }}
+
+{{/* Not empty if tenants may use Flagger. */}}
+{{- define "policies.canaries" -}}
+{{ if (.Values.baselines).enabled }}true{{ end }}
+{{- end }}
+
 {{/* A list for a message. */}}
 {{- define "policies.oneOf" -}}
 {{ if . }}use one of: {{ join ", " . }}{{ else }}this platform offers none{{ end }}

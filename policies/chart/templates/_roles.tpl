@@ -6,6 +6,7 @@ DaemonSets, proxies and impersonation, and grows with every operator installed.
 {{- $rules := .Subcharts.policies.Files.Get "roles.yaml" | fromYaml }}
 {{- $held := list }}
 {{- range $role := list "viewer" "editor" "admin" }}
+{{- if include "policies.canaries" $ }}{{ $held = concat $held (get $rules.canaries $role | default list) }}{{ end }}
 {{- $held = concat $held (get $rules $role) (get $.Values.extraRules $role | default list) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -6,9 +6,11 @@ app.kubernetes.io/version: {{ quote .Chart.AppVersion }}
 {{/* The profiles, each with its whole quota as text, in JSON. */}}
 {{- define "berth.profiles" -}}
 {{- $profiles := list }}
+{{- $canaries := dict }}
+{{- if include "policies.canaries" . }}{{ $canaries = dict "count/canaries.flagger.app" 20 "count/metrictemplates.flagger.app" 40 }}{{ end }}
 {{- range .Values.profiles }}
 {{- $quota := dict }}
-{{- range $layer := list $.Values.quota (.quota | default dict) }}
+{{- range $layer := list $canaries $.Values.quota (.quota | default dict) }}
 {{- range $name, $amount := $layer }}
 {{- $_ := set $quota $name (toJson $amount | trimAll "\"") }}
 {{- end }}

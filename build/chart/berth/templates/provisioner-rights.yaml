@@ -22,6 +22,7 @@ rules:
     resources: [clusterroles]
     resourceNames: [berth-tenant-admin, berth-tenant-editor, berth-tenant-viewer, berth-custodian]
     verbs: [bind]
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], verbs: [list, watch]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [validatingadmissionpolicies, validatingadmissionpolicybindings], verbs: [list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

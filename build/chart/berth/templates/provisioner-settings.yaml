@@ -11,4 +11,4 @@ data:
     tolerations: {{ include "policies.tolerations" . }}
     policies: {{ include "policies.names" . }}
   # For berth verify, which must know what this installation is meant to refuse.
-  verify.json: {{ merge (dict "networkMode" .Values.network.mode "fairness" .Values.fairness.enabled "consoleUrl" .Values.console.url) .Values.guards | toJson | quote }}
+  verify.json: {{ merge (dict "canaries" (include "policies.canaries" . | empty | not) "networkMode" .Values.network.mode "fairness" .Values.fairness.enabled "consoleUrl" .Values.console.url) .Values.guards | toJson | quote }}
