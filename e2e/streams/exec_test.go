@@ -57,8 +57,18 @@ func (s *screen) text() string {
 	return string(s.output)
 }
 
-func TestExec(t *testing.T) {
+// TestCore needs no browser.
+func TestCore(t *testing.T) {
 	t.Parallel()
+	sandboxtest.Shared(t).NeedNode(t)
+	together(t, map[string]func(*testing.T){
+		"logs": testFeed,
+		"exec": testExec,
+		"the kubectl shell lives while used and ends by itself": testIdleShell,
+	})
+}
+
+func testExec(t *testing.T) {
 	tn := newTenant(t)
 	target := tn.run(t, "box", `while read -r line; do echo "heard $line"; done`, object{"stdin": true})
 	together(t, map[string]func(*testing.T){
@@ -74,15 +84,20 @@ func TestExec(t *testing.T) {
 				return s.text()
 			}, "heard hello\n")
 		},
-		"a lost connection is no exit": func(t *testing.T) {
+		"a lost connection is no exit, and can be hung up": func(t *testing.T) {
 			behind := target
 			var network *relay
 			behind.Client, network = tn.through(t, 0)
 			s := shellIn(t, behind)
+			s.Type([]byte("sleep 4321\r"))
+			running := func() string { return "count=" + sh(t, target, "ps | grep -c 'sleep [4]321'; true") }
+			awaitText(t, running, "count=1")
 			network.setDown(true)
 			if err := <-s.ended; !errors.Is(err, exec.ErrDisconnected) {
 				t.Errorf("got %v", err)
 			}
+			network.setDown(false)
+			awaitText(t, func() string { return fmt.Sprint(s.HangUp(t.Context())) + running() }, "count=0")
 		},
 		"another tenant is told why not": func(t *testing.T) {
 			stranger := target
@@ -204,11 +219,10 @@ func (tn *tenant) awaitNoLeftovers(t *testing.T, shell exec.KubectlShell) {
 	})
 }
 
-func TestKubectlShellLivesWhileUsedAndEndsByItself(t *testing.T) {
-	t.Parallel()
+func testIdleShell(t *testing.T) {
 	tn := newTenant(t)
 	shell := tn.kubectlShell(t)
-	shell.Idle = 20 * time.Second // The kernel stamps a terminal only every 8 s.
+	shell.Idle = 28 * time.Second // The kernel stamps a terminal only every 8 s.
 	target, err := shell.Start(t.Context(), func(string) {})
 	must(t, err)
 	var network *relay

@@ -1,6 +1,7 @@
 package streams
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -134,8 +135,9 @@ type relay struct {
 	conns []net.Conn
 }
 
-// newRelay forwards to an address. With idle set, it closes each connection
-// whose client has sent nothing for that long.
+// newRelay forwards to an address. With idle set, it closes a connection whose
+// client has sent nothing for that long, unless it can see that this is no exec:
+// the page's notice about lost watches would move the controls.
 func newRelay(t testing.TB, to string, idle time.Duration) *relay {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -175,7 +177,12 @@ func (r *relay) serve(client net.Conn, to string, idle time.Duration) {
 		_, _ = io.Copy(client, server)
 		client.Close()
 	}()
-	_, _ = io.Copy(server, impatient{client, idle})
+	head := make([]byte, 4096)
+	n, _ := client.Read(head)
+	if text := string(head[:n]); strings.Contains(text, "HTTP/1.1") && !strings.Contains(text, "/exec?") {
+		idle = 0
+	}
+	_, _ = io.Copy(server, io.MultiReader(bytes.NewReader(head[:n]), impatient{client, idle}))
 }
 
 // setDown cuts every connection and refuses new ones, or ends that.

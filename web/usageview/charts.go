@@ -93,7 +93,7 @@ func (c *Charts) renderSubject(subject usage.Subject, measured bool) app.UI {
 	points := c.recorder.Points(subject)
 	var charts []app.UI
 	if subject.Kind != "Pod" && subject.Kind != "Node" {
-		charts = append(charts, chart("Pods", "pods", points, series{"running", "used", func(p usage.Point) (quota.Amount, bool) {
+		charts = append(charts, chart("Pods", "pods", points, series{"now", "used", func(p usage.Point) (quota.Amount, bool) {
 			return quota.One.Times(int64(p.Pods)), true
 		}}))
 	}
@@ -152,7 +152,7 @@ func chart(title, resource string, points []usage.Point, lines ...series) app.UI
 	window := human.Duration(plot.Window())
 	summary := title + " over the last " + window + ": " + strconv.Itoa(len(points)) + " points, at most " + quota.Format(resource, peak)
 	return app.Figure().Class("card chart").Aria("label", title).Body(
-		app.FigCaption().Class("row").Body(append([]app.UI{app.Strong().Text(title), ui.Spacer()}, legend...)...),
+		app.FigCaption().Body(app.Strong().Text(title), ui.Row(legend...)),
 		app.Div().Class("chart-plot").Body(
 			app.Div().Class("chart-axis").Body(app.Span().Text(quota.Format(resource, plot.Top)), app.Span().Text("0")),
 			svg("svg").Role("img").Aria("label", summary).Attr("viewBox", "0 0 100 100").Attr("preserveAspectRatio", "none").Body(paths...),

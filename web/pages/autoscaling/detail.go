@@ -39,7 +39,7 @@ func (p *autoscaling) renderDetail(name string) app.UI {
 				OnClick: func(app.Context) { p.confirmDelete(hpa, f) }}),
 	}
 
-	facts := []ui.Fact{{Name: "Scales the " + f.Kind, Body: health.Link(p.C, f.Kind, f.Workload)}, {Name: "Pods", Text: size(hpa)}}
+	facts := []ui.Fact{{Name: "Scales", Body: health.Link(p.C, f.Kind, f.Workload)}, {Name: "Pods", Text: size(hpa)}}
 	for _, r := range autoscale.Readings(hpa.JSON) {
 		facts = append(facts, ui.Fact{Name: r.Name, Text: cmp.Or(r.Current, "unknown") + " against a target of " + r.Target})
 	}

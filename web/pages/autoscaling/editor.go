@@ -1,6 +1,7 @@
 package autoscaling
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -160,10 +161,15 @@ func (e *editor) renderPreset() app.UI {
 }
 
 func (e *editor) renderTarget(i int) []app.UI {
+	const unused = "Not used"
 	target, label := &e.form.Targets[i], autoscale.Labels[i]
 	mode := e.field(label+" metric", "", &target.Type,
-		ui.Option{Label: "Not used"}, ui.Option{Value: autoscale.Utilization, Label: "Utilisation"}, ui.Option{Value: autoscale.AverageValue, Label: "Average value"})
+		ui.Option{Value: unused}, ui.Option{Value: autoscale.Utilization, Label: "Utilisation"}, ui.Option{Value: autoscale.AverageValue, Label: "Average value"})
+	mode.Value = cmp.Or(target.Type, unused)
 	mode.OnChange = func(_ app.Context, choice string) {
+		if choice == unused {
+			choice = ""
+		}
 		usual := map[string]string{autoscale.Utilization: "70", autoscale.AverageValue: [...]string{"250m", "256Mi"}[i]}
 		*target = autoscale.Target{Type: choice, Value: usual[choice]}
 	}
