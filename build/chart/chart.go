@@ -9,12 +9,13 @@ import (
 	"path/filepath"
 
 	"berth/policies"
+	"berth/provisioner/baseline"
 )
 
 //go:embed all:berth
 var files embed.FS
 
-// Write puts the whole chart, with its subchart, into dir, which must not hold one yet.
+// Write puts the whole chart, with its subcharts, into dir, which must not hold one yet.
 func Write(dir string) error {
 	own, err := fs.Sub(files, "berth")
 	if err == nil {
@@ -22,6 +23,9 @@ func Write(dir string) error {
 	}
 	if err == nil {
 		err = os.CopyFS(filepath.Join(dir, "charts", "policies"), policies.Chart())
+	}
+	if err == nil {
+		err = os.CopyFS(filepath.Join(dir, "charts", "baselines"), baseline.Chart())
 	}
 	if err != nil {
 		return fmt.Errorf("writing the platform's chart: %w", err)

@@ -30,7 +30,7 @@ func TestAMistakeInTheListIsNamed(t *testing.T) {
 		"charts:\n\t- name: web":             "line 2",
 		"charts: [{name: a, version: 1.10}]": "put it in quotes",
 		"charts: [{name: a, repository: x, version: newest}]":          "neither a version",
-		"charts: [{name: a, repository: x}, {name: a, repository: y}]": "listed twice",
+		"charts: [{name: a, repository: x}, {name: a, repository: z}]": "listed twice",
 		"charts: [{name: broken, repository: x}]":                      "overlays/broken.yaml",
 	} {
 		_, err := ReadList(fstest.MapFS{"list.yaml": {Data: []byte(text)}, "overlays/broken.yaml": {Data: []byte("a: [")}}, "list.yaml")

@@ -54,9 +54,9 @@ func command(logger logr.Logger) *cobra.Command {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&rules.ExplicitPath, "kubeconfig", "", "kubeconfig to use outside a cluster")
 	root.PersistentFlags().StringVar(&options.Namespace, "namespace", "berth-system", "namespace of the chart's release")
-	root.Flags().BoolVar(&options.LeaderElection, "leader-elect", true, "work only while this replica is the leader")
-	root.Flags().StringVar(&options.MetricsAddress, "metrics-address", ":8080", "address of /metrics; empty for none")
-	root.Flags().StringVar(&options.HealthAddress, "health-address", ":8081", "address of /healthz and /readyz; empty for none")
+	root.PersistentFlags().BoolVar(&options.LeaderElection, "leader-elect", true, "work only while this replica is the leader")
+	root.PersistentFlags().StringVar(&options.MetricsAddress, "metrics-address", ":8080", "address of /metrics; empty for none")
+	root.PersistentFlags().StringVar(&options.HealthAddress, "health-address", ":8081", "address of /healthz and /readyz; empty for none")
 
 	var timeout time.Duration
 	open := &cobra.Command{
@@ -75,6 +75,6 @@ func command(logger logr.Logger) *cobra.Command {
 		},
 	}
 	open.Flags().DurationVar(&timeout, "timeout", 2*time.Minute, "how long to wait for the policy")
-	root.AddCommand(open)
+	root.AddCommand(open, baselinesCommand(func() *rest.Config { return cluster }, &options))
 	return root
 }

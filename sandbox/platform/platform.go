@@ -1,5 +1,5 @@
 // Package platform puts Berth on the sandbox's cluster. It installs the chart
-// that production uses, but runs the chart's two programs in this process,
+// that production uses, but runs the chart's programs in this process,
 // each under its own ServiceAccount, because a sandbox may have no node.
 package platform
 
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"path/filepath"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -19,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"berth/provisioner"
+	"berth/provisioner/baseline"
 	"berth/provisioner/signup"
 	"berth/provisioner/tenant"
 )
@@ -52,6 +54,10 @@ type Options struct {
 // Start installs the chart and returns once people can sign up. The provisioner
 // goes on in the background until ctx ends.
 func Start(ctx context.Context, o Options) error {
+	o, webhook, err := withBaselines(o)
+	if err != nil {
+		return fmt.Errorf("finding a port for the canary baselines: %w", err)
+	}
 	if err := Install(ctx, o); err != nil {
 		return err
 	}
@@ -67,19 +73,28 @@ func Start(ctx context.Context, o Options) error {
 	if err := OpenSignUp(ctx, o.Admin); err != nil {
 		return err
 	}
-	go func() {
-		// In a cluster, the kubelet would start it again.
-		for ctx.Err() == nil {
-			if err := provisioner.Run(ctx, cluster, provisioner.Options{Namespace: Namespace, Log: logger}); err != nil && !errors.Is(err, context.Canceled) {
-				logger.Error(err, "The provisioner stopped")
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(time.Second):
-			}
-		}
-	}()
+	go keepRunning(ctx, logger.WithName("provisioner"), func() error {
+		return provisioner.Run(ctx, cluster, provisioner.Options{Namespace: Namespace, Log: logger})
+	})
+	go keepRunning(ctx, logger.WithName("baselines"), func() error {
+		return RunBaselines(ctx, o.Admin, baseline.Options{
+			TemplateNamespace: metav1.NamespaceDefault, WebhookAddress: webhook, CertDir: filepath.Join(o.Dir, "baselines-tls"), Log: logger,
+		})
+	})
 	return nil
+}
+
+// keepRunning starts a program again when it stops, as the kubelet would.
+func keepRunning(ctx context.Context, logger logr.Logger, run func() error) {
+	for ctx.Err() == nil {
+		if err := run(); err != nil && !errors.Is(err, context.Canceled) {
+			logger.Error(err, "Stopped")
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Second):
+		}
+	}
 }
 
 // OpenSignUp does the work of the chart's hook, with the hook's rights.

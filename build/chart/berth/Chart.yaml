@@ -9,3 +9,7 @@ dependencies:
   - name: policies
     version: 0.1.0
     repository: file://../../../policies/chart
+  - name: baselines
+    version: 0.1.0
+    repository: file://../../../provisioner/baseline/chart
+    condition: baselines.enabled

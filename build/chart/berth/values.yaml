@@ -199,3 +199,7 @@ provisioner:
     limits: {memory: 256Mi}
   nodeSelector: {}
   tolerations: []
+
+# Mandatory metrics for Flagger's Canaries. provisioner/baseline/chart/values.yaml has the other values.
+baselines:
+  enabled: false

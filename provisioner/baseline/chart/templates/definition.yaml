@@ -1,0 +1,1 @@
+{{ .Files.Get "definitions/flagger.3rd.io_templates.yaml" }}

@@ -1,0 +1,3 @@
+package main
+
+import _ "berth/web/pages/canaries"
