@@ -73,8 +73,9 @@ func (t *trial) obstacle(ctx context.Context) cannotStart {
 	return ""
 }
 
-// awaitPods waits until each workload has had a pod admitted.
-func (t *trial) awaitPods(ctx context.Context) error {
+// awaitPods waits until each workload has its pods: ready ones, or else admitted ones.
+// Helm's own wait is not enough, since it passes a Deployment whose one pod may be unavailable.
+func (t *trial) awaitPods(ctx context.Context, ready bool) error {
 	apps, waitingFor := t.cluster.AppsV1(), ""
 	err := wait.PollUntilContextTimeout(ctx, pollInterval, t.timeout, true, func(ctx context.Context) (bool, error) {
 		deployments, err := apps.Deployments(t.request.Namespace).List(ctx, metav1.ListOptions{})
@@ -87,19 +88,20 @@ func (t *trial) awaitPods(ctx context.Context) error {
 		}
 		waitingFor = ""
 		for _, d := range deployments.Items {
-			if d.Status.Replicas < *d.Spec.Replicas {
+			if d.Status.Replicas < *d.Spec.Replicas || ready && d.Status.ReadyReplicas < *d.Spec.Replicas {
 				waitingFor = "Deployment " + d.Name
 			}
 		}
 		for _, s := range sets.Items {
-			if s.Status.Replicas < min(1, *s.Spec.Replicas) { // The others wait for the first to be ready.
+			// Its later pods are made only once the first is ready.
+			if s.Status.Replicas < min(1, *s.Spec.Replicas) || ready && s.Status.ReadyReplicas < *s.Spec.Replicas {
 				waitingFor = "StatefulSet " + s.Name
 			}
 		}
 		return waitingFor == "", t.refusal(ctx)
 	})
 	if wait.Interrupted(err) {
-		return fmt.Errorf("%s got no pods", waitingFor)
+		return fmt.Errorf("%s still lacks pods after %v", waitingFor, t.timeout)
 	}
 	return err
 }

@@ -74,6 +74,9 @@ func (t *trial) run(ctx context.Context) (Result, error) {
 		if _, err := t.helm.Deploy(ctx, t.archive, t.request, nil); err != nil {
 			return fmt.Errorf("installing: %w", err)
 		}
+		if err := t.awaitPods(ctx, true); err != nil {
+			return err
+		}
 		return t.runCronJobs(ctx)
 	})
 	var stuck cannotStart
@@ -81,7 +84,7 @@ func (t *trial) run(ctx context.Context) (Result, error) {
 		// Hooks and readiness need images. Pre-flight has tried the hooks' objects.
 		result, t.request.Options = Result{mirror.Admitted, stuck.Error()}, workerapi.Options{NoHooks: true}
 		if err = t.upgrade(ctx); err == nil {
-			err = t.awaitPods(ctx)
+			err = t.awaitPods(ctx, false)
 		}
 	}
 	if err != nil {

@@ -143,6 +143,9 @@ func TestVerifyTellsRanFromAdmittedFromRefused(t *testing.T) {
 		w.write("src/"+name+"/Chart.yaml", "{apiVersion: v2, version: 1.0.0, name: "+name+"}")
 		w.write("overlays/"+name+".yaml", overlay)
 	}
+	// With this strategy, helm's own wait passes although no pod is ready.
+	const deployment = "src/absent/templates/deployment.yaml"
+	w.write(deployment, strings.Replace(w.read(deployment), "  strategy:\n", "  strategy:\n    rollingUpdate: {maxUnavailable: 1}\n", 1))
 	w.write("list.yaml", "charts: [{name: absent, repository: src}, {name: greedy, repository: src}]")
 	w.charts(true, "sync", "--list", "list.yaml", "--hold")
 	w.expect(w.read("catalogue/index.yaml"), "!name:")

@@ -4,4 +4,3 @@ description: Keeps an organisation's base metrics in every Flagger Canary
 type: application
 version: 0.1.0
 appVersion: 0.1.0
-kubeVersion: ">=1.30.0-0"
