@@ -6,3 +6,5 @@ podSecurityContext:
 securityContext:
   allowPrivilegeEscalation: false
   capabilities: {drop: [ALL]}
+podAnnotations:
+  sidecar.istio.io/inject: null

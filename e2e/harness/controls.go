@@ -90,13 +90,20 @@ const clickPoint = `function () {
 	const box = this.getClientRects()[0];
 	if (!box) return { problem: "has no size" };
 	const x = box.x + Math.min(box.width / 2, 24), y = box.y + box.height / 2;
-	return this.contains(document.elementFromPoint(x, y)) ? { x, y, problem: "" } : { problem: "is covered" };
+	if (!this.contains(document.elementFromPoint(x, y))) return { problem: "is covered" };
+	// The page may move before the mouse arrives. Such a click is held back, and tried again.
+	window.clickMissed = false;
+	addEventListener("click", e => {
+		if (!(window.clickMissed = !this.contains(e.target))) return;
+		e.preventDefault();
+		e.stopImmediatePropagation();
+	}, { capture: true, once: true });
+	return { x, y, problem: "" };
 }`
 
 // Click waits until a control is enabled and in reach, and clicks it with the mouse.
 func (p *Page) Click(role, name string) {
 	p.t.Helper()
-	var point proto.Point
 	p.Until(func() error {
 		element, err := p.query(name, role)
 		if err != nil {
@@ -109,11 +116,14 @@ func (p *Page) Click(role, name string) {
 		if problem := result.Value.Get("problem").Str(); problem != "" {
 			return fmt.Errorf("the %s %q %s", role, name, problem)
 		}
-		point = proto.Point{X: result.Value.Get("x").Num(), Y: result.Value.Get("y").Num()}
+		check(p.t, p.Rod.Mouse.MoveTo(proto.Point{X: result.Value.Get("x").Num(), Y: result.Value.Get("y").Num()}))
+		check(p.t, p.Rod.Mouse.Click(proto.InputMouseButtonLeft, 1))
+		// An error means that the click has led to another document.
+		if missed, err := p.Rod.Timeout(5 * time.Second).Eval(`() => window.clickMissed === true`); err == nil && missed.Value.Bool() {
+			return fmt.Errorf("the %s %q moved away", role, name)
+		}
 		return nil
 	})
-	check(p.t, p.Rod.Mouse.MoveTo(point))
-	check(p.t, p.Rod.Mouse.Click(proto.InputMouseButtonLeft, 1))
 }
 
 // Fill replaces the text of a field or an editor.

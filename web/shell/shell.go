@@ -127,10 +127,10 @@ func (s *Shell) Render() app.UI {
 }
 
 func (s *Shell) renderStale(cause error) app.UI {
-	return ui.Banner{
+	return app.Div().Class("stale-notice").Body(ui.Banner{
 		Tone: ui.Warn, Text: "What you see may be out of date: " + cause.Error() + ". Reconnecting…",
 		Actions: []ui.Button{{Label: "Try now", OnClick: func(app.Context) { s.Session.Informers.Reconnect() }}},
-	}.UI()
+	}.UI())
 }
 
 func (s *Shell) renderPage() app.UI {

@@ -39,6 +39,7 @@ func (f *Field) OnInit() { f.id = nextID() }
 
 // OnMount implements app.Mounter.
 func (f *Field) OnMount(ctx app.Context) {
+	ctx.Defer(f.showValue) // After the options have mounted.
 	f.showValue(ctx)
 	if f.Focus {
 		ctx.Defer(func(app.Context) { f.control().Call("focus") })
