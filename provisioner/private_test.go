@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -48,6 +49,7 @@ func TestOnAPrivateCluster(t *testing.T) {
 		{"a missing policy withdraws rights", missingPolicyWithdrawsRights},
 		{"bad settings stop the start, and later change nothing", badSettings},
 		{"changed values reach existing tenants", changedValues},
+		{"tenants and guards survive an uninstall", uninstallAndReinstall},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(in(t, cluster)) })
 	}
@@ -230,4 +232,29 @@ func changedValues(w world) {
 	w.await(user, api.ReasonLeaseExpired)
 	w.patch(user, `{"spec":{"leaseExempt":true}}`)
 	w.await(user, api.ReasonProvisioned)
+}
+
+func uninstallAndReinstall(w world) {
+	stop := w.run(w.as(tenant.ServiceAccount), provisioner.Options{})
+	person := w.cluster.Tenant(w.T)
+	c, secret := w.client(person.Config()), &corev1.Secret{ObjectMeta: named(person.Namespace, "data")}
+	w.must(c.Create(w.Context(), secret))
+	stop()
+
+	helm, err := toolchain.Program(w.Context(), "helm3")
+	w.must(err)
+	if out, err := exec.Command(helm, "uninstall", platform.Release, "--namespace", platform.Namespace, "--kubeconfig", w.cluster.Kubeconfig()).CombinedOutput(); err != nil {
+		w.Fatalf("%v\n%s", err, out)
+	}
+	w.awaitGone(&rbacv1.ClusterRoleBinding{ObjectMeta: named("", signup.Name)})
+	pinned := &corev1.Pod{ObjectMeta: named(person.Namespace, "pinned"), Spec: sleeper()}
+	pinned.Spec.NodeName = "some-node"
+	w.wantRefusal(c.Create(w.Context(), pinned), "[P8]")
+
+	w.install(nil)
+	w.run(w.as(tenant.ServiceAccount), provisioner.Options{})
+	user := newUser(person.Name)
+	w.patch(user, `{"spec":{"signIn":"afterwards"}}`)
+	w.await(user, api.ReasonProvisioned)
+	w.must(c.Get(w.Context(), client.ObjectKeyFromObject(secret), secret))
 }
