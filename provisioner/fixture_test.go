@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-logr/logr"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -16,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"berth/provisioner"
 	"berth/provisioner/api"
@@ -28,6 +30,8 @@ type world struct {
 	cluster *sandboxtest.Cluster
 	admin   client.Client
 }
+
+func init() { log.SetLogger(logr.Discard()) }
 
 func shared(t *testing.T) world {
 	t.Parallel()

@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -22,7 +21,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"berth/build/toolchain"
 	"berth/provisioner"
@@ -37,13 +35,13 @@ import (
 // These tests break things or change settings, so they take turns on one cluster of their own.
 func TestOnAPrivateCluster(t *testing.T) {
 	t.Parallel()
-	log.SetLogger(logr.Discard())
 	cluster := sandboxtest.ControlPlane(t)
 	in(t, cluster).install(nil)
 	for _, c := range []struct {
 		name string
 		test func(world)
 	}{
+		{"an unchanged chart is not installed again", unchangedChart},
 		{"sign-up opens only behind its policy", signUpNeedsItsPolicy},
 		{"killed after each write, it ends in the same state", killedAfterEachWrite},
 		{"a missing policy withdraws rights", missingPolicyWithdrawsRights},
@@ -92,6 +90,14 @@ func (w world) withoutPolicy(name string) (restore func()) {
 	return func() {
 		binding.ResourceVersion, binding.UID = "", ""
 		w.must(w.admin.Create(w.Context(), binding))
+	}
+}
+
+func unchangedChart(w world) {
+	w.install(nil)
+	var revisions corev1.SecretList
+	if w.must(w.admin.List(w.Context(), &revisions, client.InNamespace(platform.Namespace))); len(revisions.Items) != 1 {
+		w.Errorf("the release has %d revisions", len(revisions.Items))
 	}
 }
 

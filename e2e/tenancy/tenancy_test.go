@@ -14,9 +14,11 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/go-logr/logr"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"berth/build/toolchain"
 	"berth/provisioner"
@@ -44,6 +46,7 @@ func (b *bench) must(err error) {
 
 func start(tb *testing.B) *bench {
 	b := &bench{B: tb, cluster: sandboxtest.ControlPlane(tb)}
+	log.SetLogger(logr.Discard())
 	ctx, dir := b.Context(), b.TempDir()
 	helm, err := toolchain.Program(ctx, "helm4")
 	b.must(err)

@@ -14,4 +14,5 @@ rules:
       peer.namespaceSelector.?matchLabels[?'kubernetes.io/metadata.name'].orValue('') == request.namespace)))
     message: >-
       An egress rule may name only pods of your own namespace, or only port 53. Remove the others: the platform
-      already allows what your pods may reach. In Bitnami's charts, set networkPolicy.allowExternalEgress=false.
+      already allows what your pods may reach. In Bitnami's charts, set networkPolicy.allowExternalEgress=false,
+      or else networkPolicy.enabled=false.

@@ -14,9 +14,10 @@ a pod is only updated: then just the fields that can change are judged.
 - id: P6
   allow: >-
     !variables.fresh || variables.containers.all(c,
-    !has(c.livenessProbe) && !has(c.readinessProbe) && !has(c.startupProbe) && !has(c.lifecycle) ||
-    [dyn(c.?livenessProbe), dyn(c.?readinessProbe), dyn(c.?startupProbe), dyn(c.?lifecycle.?postStart), dyn(c.?lifecycle.?preStop)].all(h,
-    h.?httpGet.?host.orValue('') == '' && h.?tcpSocket.?host.orValue('') == ''))
+    {{- range list "c.livenessProbe" "c.readinessProbe" "c.startupProbe" }}
+    {{ include "policies.hasNoHost" . }} &&
+    {{- end }}
+    (!has(c.lifecycle) || {{ include "policies.hasNoHost" "c.lifecycle.postStart" }} && {{ include "policies.hasNoHost" "c.lifecycle.preStop" }}))
   message: Remove host from probes and lifecycle hooks; they reach the pod itself without it.
 - id: P7
   allow: >-
@@ -81,10 +82,15 @@ a pod is only updated: then just the fields that can change are judged.
 - id: P27
   allow: >-
     !has(variables.metadata.annotations) || variables.metadata.annotations.all(k,
-    !{{ toJson $g.refusedPodAnnotations }}.exists(p, k.startsWith(p)) ||
+    !({{ range $g.refusedPodAnnotations }}k.startsWith({{ toJson . }}) || {{ end }}false) ||
     !variables.fresh && (oldObject.metadata.?annotations[?k] == object.metadata.?annotations[?k] || {{ include "policies.isPlatform" . }}))
   message: >-
     Remove pod annotations that steer the network or an injector. They start with: {{ join ", " $g.refusedPodAnnotations }}.
+{{- end }}
+
+{{/* CEL: the given probe or hook names no host. Every pod pays for these rules, and plain has() is the cheapest test. */}}
+{{- define "policies.hasNoHost" -}}
+(!has({{ . }}) || !(has({{ . }}.httpGet) && has({{ . }}.httpGet.host) || has({{ . }}.tcpSocket) && has({{ . }}.tcpSocket.host)))
 {{- end }}
 
 {{/* CEL: image comes from a listed registry. A name without a host is Docker Hub's. */}}
