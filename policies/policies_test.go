@@ -57,10 +57,10 @@ func TestEveryRowHoldsAndEveryPolicyIsNeeded(t *testing.T) {
 	defer stopProvisioner()
 	must(t, platform.Start(running, platform.Options{
 		Admin: cluster.Admin(), Kubeconfig: cluster.Kubeconfig(), Helm: helm, Dir: t.TempDir(),
+		Expose: func(port int) error { cluster.Expose(t, port); return nil },
 		Values: map[string]any{
-			"baselines": map[string]any{"enabled": true},
-			"identity":  map[string]any{"usernameSuffix": "@example.org"},
-			"guards":    map[string]any{"registries": []string{"docker.io/library"}, "requirePullAlways": true},
+			"identity": map[string]any{"usernameSuffix": "@example.org"},
+			"guards":   map[string]any{"registries": []string{"docker.io/library"}, "requirePullAlways": true},
 		},
 	}))
 	in, err := guardtable.Discover(ctx, admin)
