@@ -1,20 +1,22 @@
 package kubetest
 
 import (
+	"strings"
 	"testing"
 
 	"berth/wasm/kube"
 )
 
-// Grant lets a user apply verbs to one core resource in a namespace, through a
+// Grant lets a user apply verbs to one resource, such as "pods" or "jobs.batch", in a namespace, through a
 // Role and a RoleBinding named after the resource.
 func Grant(t testing.TB, admin *kube.Client, namespace, user, resource string, verbs ...string) {
 	t.Helper()
+	resource, group, _ := strings.Cut(resource, ".")
 	metadata := map[string]string{"name": resource}
 	for r, object := range map[kube.Resource]map[string]any{
 		kube.Roles: {
 			"metadata": metadata,
-			"rules":    []any{map[string]any{"apiGroups": []string{""}, "resources": []string{resource}, "verbs": verbs}},
+			"rules":    []any{map[string]any{"apiGroups": []string{group}, "resources": []string{resource}, "verbs": verbs}},
 		},
 		kube.RoleBindings: {
 			"metadata": metadata,

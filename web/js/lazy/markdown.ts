@@ -22,6 +22,7 @@ export function render(into: HTMLElement, text: string): void {
     ALLOWED_URI_REGEXP: /^https?:\/\//i,
     RETURN_DOM_FRAGMENT: true,
   });
+  if (!content) return;
   for (const link of content.querySelectorAll("a")) {
     if (link.hasAttribute("href")) {
       link.target = "_blank";
