@@ -3,12 +3,13 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  completionStatus,
   insertCompletionText,
   pickedCompletion,
   startCompletion,
 } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
-import { type EditorView, hoverTooltip, type Tooltip } from "@codemirror/view";
+import { Annotation, type Extension, Prec, StateField } from "@codemirror/state";
+import { type EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
 import { ask, element, type Host, type Option } from "./host";
 
 /** Hover help, and in an editable text completion. */
@@ -17,18 +18,36 @@ export function assistance(host: Host, editable: boolean): Extension {
   if (!editable) return help;
   return [
     help,
+    asked,
+    Prec.highest(keymap.of([{ key: "Ctrl-Space", run: open }])),
     autocompletion({ override: [(context) => complete(host, context)], icons: false, activateOnTypingDelay: 0 }),
   ];
 }
 
+const asking = Annotation.define<boolean>();
+
+/** Whether the list was asked for at the cursor's present place. */
+const asked = StateField.define<boolean>({
+  create: () => false,
+  update: (was, tr) => tr.annotation(asking) ?? (was && !tr.docChanged && !tr.selection),
+});
+
+/** Opens the list as typing does, because startCompletion waits a fixed 50 ms first. */
+function open(view: EditorView): boolean {
+  if (completionStatus(view.state) !== null) return startCompletion(view);
+  view.dispatch({ userEvent: "input.type", annotations: asking.of(true) });
+  return true;
+}
+
 async function complete(host: Host, context: CompletionContext): Promise<CompletionResult | null> {
+  const explicit = context.explicit || context.state.field(asked);
   // Unasked, nothing opens on a blank line, where Enter must go on making lines.
-  if (!context.explicit && !context.matchBefore(/[\w./]$|[\w"']: $/)) return null;
+  if (!explicit && !context.matchBefore(/[\w./]$|[\w"']: $/)) return null;
   const answer = await ask(host, "complete", context.state.doc.toString(), context.pos);
   if (!answer.options) return null;
   const typed = context.state.sliceDoc(answer.from, answer.to);
   // Nor when the value is complete.
-  if (!context.explicit && answer.options.some((option) => option.insert === typed)) return null;
+  if (!explicit && answer.options.some((option) => option.insert === typed)) return null;
   const rest = answer.to - context.pos;
   return { from: answer.from, options: answer.options.map((option) => completion(option, rest)) };
 }
@@ -44,7 +63,7 @@ function completion(option: Option, rest: number): Completion {
         ...insertCompletionText(view.state, option.insert, from, Math.min(to + rest, view.state.doc.length)),
         annotations: pickedCompletion.of(picked),
       });
-      if (option.more) startCompletion(view);
+      if (option.more) open(view);
     },
   };
 }
