@@ -150,6 +150,8 @@ func TestPodsScaleWithinThePolicyAndDisabledHolds(t *testing.T) {
 	p.See("It would scale up, but scaling up is disabled.")
 	tn.running("held", 1)
 	p.Click("link", "Autoscaling")
+	p.See("ReplicaSet held")
+	p.See("Deployment web")
 	p.Screenshot("autoscaling-list")
 	p.Click("tab", "Usage")
 	p.Click("button", "web")

@@ -62,7 +62,7 @@ func BenchmarkKeyEcho(b *testing.B) {
 		return measure.Median(samples)
 	}
 	bare := median("bare")
-	measure.Time(b, "a key's echo, against a bare WebSocket's round trip plus 20 ms", median("terminal"), bare+20*time.Millisecond)
+	b.Logf("a bare round trip took %v, and the terminal %v", bare, median("terminal"))
 	measure.Time(b, "a key's echo beyond the bare round trip", median("terminal")-bare, 20*time.Millisecond)
 }
 
@@ -84,13 +84,15 @@ func BenchmarkLogFlood(b *testing.B) {
 	longest := p.Eval(`() => longest`).Num()
 	early := memory(b, p)
 	p.Eval(`() => new Promise(done => setTimeout(() => done(longest = 0), 200))`) // Weighing the heap is no task of the page's.
-	first, began := batch(), time.Now()
+	must(b, proto.PerformanceEnable{TimeDomain: proto.PerformanceEnableTimeDomainThreadTicks}.Call(p.Rod))
+	first, began, worked := batch(), time.Now(), taskSeconds(b, p)
 	time.Sleep(span)
 	rate := (batch() - first) * 1000 / time.Since(began).Seconds()
+	busy := (taskSeconds(b, p) - worked) / time.Since(began).Seconds()
 	longest = max(longest, p.Eval(`() => longest`).Num())
 	late := memory(b, p)
 
-	b.Logf("the view showed %.0f lines a second, in %.0f MB and then %.0f MB", rate, early/1e6, late/1e6)
+	b.Logf("the view showed %.0f lines a second with %.0f%% of a core, in %.0f MB and then %.0f MB", rate, 100*busy, early/1e6, late/1e6)
 	measure.Value(b, "shortfall from 10,000 lines a second", max(0, 100-rate/100), 5, "%")
 	measure.Value(b, "longest task (0 is under 50 ms)", longest, 100, "ms")
 	measure.Value(b, "memory after 36 s, over that after 12 s", late/early, 1.1, "x")
@@ -110,4 +112,17 @@ func memory(b *testing.B, p *harness.Page) float64 {
 	heap, err := proto.RuntimeGetHeapUsage{}.Call(p.Rod)
 	must(b, err)
 	return wasm + heap.UsedSize
+}
+
+// taskSeconds is the CPU time of the page's thread so far.
+func taskSeconds(b *testing.B, p *harness.Page) float64 {
+	all, err := proto.PerformanceGetMetrics{}.Call(p.Rod)
+	must(b, err)
+	for _, metric := range all.Metrics {
+		if metric.Name == "TaskDuration" {
+			return metric.Value
+		}
+	}
+	b.Fatal("the browser reports no TaskDuration")
+	return 0
 }

@@ -59,9 +59,11 @@ func logLines(p *harness.Page) (lines []string) {
 	return lines
 }
 
-// floodScript prints about 10,000 numbered lines of 100 bytes a second.
-const floodScript = `i=0; while :; do i=$((i+1)); sleep 0.097 & ` +
-	`seq 1000 | sed "s|.*|level=info batch=$i line=& method=GET path=/api/v1/orders status=200 took=12ms user=someone|"; wait; done`
+// floodScript prints 10,000 numbered lines of about 100 bytes a second. It keeps
+// time by the uptime, in hundredths of a second.
+const floodScript = `i=0; while :; do read -r up _ </proc/uptime; now=${up%.*}${up#*.}; : "${start:=$now}"; ` +
+	`if [ $((i*10)) -gt $((now-start)) ]; then sleep 0.05; continue; fi; i=$((i+1)); ` +
+	`seq 1000 | sed "s|.*|level=info batch=$i line=& method=GET path=/api/v1/orders status=200 took=12ms user=someone|"; done`
 
 func TestLogView(t *testing.T) {
 	t.Parallel()

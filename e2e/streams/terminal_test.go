@@ -112,10 +112,10 @@ func TestTerminal(t *testing.T) {
 	awaitText(t, screen, "harmless looking done-1")
 	corner := p.Eval(`s => document.querySelector(s).getBoundingClientRect().toJSON()`, currentScreen)
 	p.Until(func() error {
-		must(t, p.Rod.Mouse.MoveLinear(proto.Point{X: corner.Get("x").Num() + 30, Y: corner.Get("y").Num() + 6}, 3))
+		must(t, p.Rod.Mouse.MoveLinear(proto.Point{X: corner.Get("x").Num() + 90, Y: corner.Get("y").Num() + 6}, 3))
 		if !p.Has("button", "Open link") {
 			must(t, p.Rod.Mouse.Click(proto.InputMouseButtonLeft, 1))
-			must(t, p.Rod.Mouse.MoveTo(proto.Point{X: corner.Get("x").Num() + 60, Y: corner.Get("y").Num() + 6}))
+			must(t, p.Rod.Mouse.MoveTo(proto.Point{X: corner.Get("x").Num() + 110, Y: corner.Get("y").Num() + 6}))
 			return fmt.Errorf("no question about the link")
 		}
 		return nil
@@ -130,6 +130,15 @@ func TestTerminal(t *testing.T) {
 	p.Click("tab", "box")
 	awaitPrompt(t, p)
 	enter(p, fmt.Sprintf("clear; sleep %d; echo awake-$((2+2))", int(idleTimeout.Seconds())+3))
+
+	t.Log("attach shows what the main process prints")
+	p.Click("button", "Actions for container main")
+	p.Click("menuitem", "Attach")
+	awaitText(t, func() string {
+		sh(t, box, "echo from-main >/proc/1/fd/1")
+		return screen()
+	}, "from-main")
+	p.Click("button", "Close terminal attach box/main")
 
 	t.Log("an image with no shell says so, and a debug container passes restricted")
 	sandboxtest.Eventually(t, func() error {

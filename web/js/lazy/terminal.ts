@@ -27,7 +27,7 @@ export interface Screen {
 const scrollback = 10_000;
 const pulseMs = 5000;
 /** A WebSocket cannot be slowed down, and xterm.js throws at 50 MB of backlog. */
-const maxBacklog = 4 << 20;
+const maxBacklog = 1 << 20;
 const skipped = "\x18\r\n\x1b[0;2m[Output came faster than it could be shown. Some was skipped.]\x1b[0m\r\n";
 /** Leaves the alternate screen, and ends the modes that a lost program had set. */
 const softReset = "\x1b[?1047l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[!p";
@@ -126,10 +126,16 @@ export function open(parent: HTMLElement, label: string, events: Events): Screen
 
   let backlog = 0;
   let tail: Uint8Array[] | undefined; // While skipping: the newest output, which holds the prompt.
+  let tailBytes = 0;
+  let lost = false;
   const write = (data: Uint8Array): void => {
     if (tail === undefined && backlog > maxBacklog) tail = [];
     if (tail !== undefined) {
-      if (tail.push(data) > 16) tail.shift();
+      tail.push(data);
+      for (tailBytes += data.length; tailBytes > maxBacklog / 2; ) {
+        tailBytes -= tail.shift()?.length ?? 0;
+        lost = true;
+      }
       return;
     }
     backlog += data.length;
@@ -137,8 +143,10 @@ export function open(parent: HTMLElement, label: string, events: Events): Screen
       backlog -= data.length;
       if (backlog > 0 || tail === undefined) return;
       const newest = tail;
+      if (lost) terminal.write(skipped);
       tail = undefined;
-      terminal.write(skipped);
+      tailBytes = 0;
+      lost = false;
       newest.forEach(write);
     });
   };
