@@ -72,7 +72,7 @@ func TestEveryRowHoldsAndEveryPolicyIsNeeded(t *testing.T) {
 	must(t, err)
 	// These rows need a base metric, which berth verify must not make in somebody's cluster.
 	run(`{"apiVersion": "flagger.app/v1beta1", "kind": "MetricTemplate", "metadata": {"name": "base", "labels": {"base": "true"}},
-		"spec": {"query": "up", "provider": {"type": "prometheus", "address": "`+in.CanaryAddresses[0]+`"}}}`,
+		"spec": {"query": "up", "provider": {"type": "prometheus", "address": "http://unlisted.invalid"}}}`,
 		"create", "--filename", "-", "--namespace", tenants.Namespace(0))
 	const metrics = " /apis/flagger.app/v1beta1/namespaces/${ns}/metrictemplates"
 	rows = append(rows,

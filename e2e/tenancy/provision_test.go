@@ -24,9 +24,21 @@ import (
 func (b *bench) signUp(stem string, n int) time.Duration {
 	ctx, cancel := context.WithTimeout(b.Context(), 15*time.Minute)
 	defer cancel()
-	changes, err := b.admin.Watch(ctx, &api.UserList{}, client.MatchingLabels{"batch": stem})
-	b.must(err)
-	defer changes.Stop()
+	ready := map[string]bool{}
+	watch := func() {
+		changes, err := b.admin.Watch(ctx, &api.UserList{}, client.MatchingLabels{"batch": stem})
+		if err != nil {
+			return
+		}
+		defer changes.Stop()
+		for change := range changes.ResultChan() {
+			if user, ok := change.Object.(*api.User); ok && meta.IsStatusConditionTrue(user.Status.Conditions, api.ConditionReady) {
+				if ready[user.Name] = true; len(ready) == n {
+					return
+				}
+			}
+		}
+	}
 	return measure.Timed(func() {
 		var group errgroup.Group
 		for i := range n {
@@ -42,13 +54,9 @@ func (b *bench) signUp(stem string, n int) time.Duration {
 				return err
 			})
 		}
-		ready := map[string]bool{}
-		for change := range changes.ResultChan() {
-			if user, ok := change.Object.(*api.User); ok && meta.IsStatusConditionTrue(user.Status.Conditions, api.ConditionReady) {
-				if ready[user.Name] = true; len(ready) == n {
-					break
-				}
-			}
+		// The API server drops a watch that falls behind a burst.
+		for len(ready) < n && ctx.Err() == nil {
+			watch()
 		}
 		if b.must(group.Wait()); len(ready) < n {
 			b.Fatalf("only %d of %d Users became Ready", len(ready), n)

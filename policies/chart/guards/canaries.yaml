@@ -2,7 +2,10 @@
 {{- $g := .Values.guards }}
 resources:
   - {apiGroups: [flagger.app], apiVersions: ["*"], operations: [CREATE, UPDATE], resources: [canaries, metrictemplates]}
-when: oldObject == null || dyn(object).?spec != dyn(oldObject).?spec
+# An administrator's base metrics may use any provider.
+when: >-
+  (oldObject == null || dyn(object).?spec != dyn(oldObject).?spec) &&
+  !(request.resource.resource == 'metrictemplates' && {{ include "policies.isAdmin" . }})
 variables:
   - {name: spec, expression: "dyn(object).?spec.orValue({})"}
   - {name: service, expression: "variables.spec.?service.orValue({})"}
