@@ -170,6 +170,10 @@ func (d *deployDialog) renderStale() app.UI {
 		return ui.None()
 	}
 	now := d.Now()
+	if interrupted(now.Status) {
+		// Its values are not the deployed ones yet, so starting again now would still undo them.
+		return ui.Banner{Tone: ui.Warn, Title: "Someone else is changing " + now.Name, Text: "Once they have finished, you can start from their revision."}.UI()
+	}
 	return ui.Banner{
 		Tone: ui.Warn, Title: fmt.Sprintf("Someone else changed %s: it is now at revision %d", now.Name, now.Number()),
 		Text: "Going on from the older values would undo their change. Start from theirs; your text stays beside the editor.",

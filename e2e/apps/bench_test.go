@@ -1,0 +1,150 @@
+package apps
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"berth/e2e/harness"
+	"berth/e2e/measure"
+	"berth/internal/release"
+)
+
+// prose returns text that compresses about as well as a chart's README.
+func prose(seed uint64, bytes int) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	words := rand.NewZipf(random, 1.3, 1, 2000)
+	var text strings.Builder
+	for text.Len() < bytes {
+		fmt.Fprintf(&text, "word%x ", words.Uint64())
+	}
+	return text.String()
+}
+
+// largeChart has the proportions of Bitnami's postgresql: 700 values, 300 named
+// templates, eight objects that call tpl throughout, and a record of about 190 kB.
+func largeChart(t testing.TB) string {
+	var values, helpers strings.Builder
+	for i := range 700 {
+		fmt.Fprintf(&values, "# %s\nvalue%d: \"{{ .Release.Name }}-%[2]d\"\n", prose(uint64(i), 100), i)
+	}
+	for i := range 300 {
+		fmt.Fprintf(&helpers, "{{/* %s */}}\n{{- define \"part%d\" -}}\n{{- if .Values.value%[2]d }}{{ tpl .Values.value%[2]d . | trunc 63 | trimSuffix \"-\" | quote }}{{ end -}}\n{{- end -}}\n", prose(uint64(i), 300), i)
+	}
+	files := map[string]string{"values.yaml": values.String(), "templates/_helpers.tpl": helpers.String(), "README.md": prose(1, 520_000)}
+	for i := range 8 {
+		object := fmt.Sprintf("apiVersion: v1\nkind: %s\nmetadata:\n  name: {{ .Release.Name }}-%d\n  annotations:\n", []string{"ConfigMap", "Secret", "ServiceAccount"}[i%3], i)
+		for key := range 10 {
+			object += fmt.Sprintf("    key%d: {{ include \"part%d\" . }}\n", key, i*10+key)
+		}
+		files[fmt.Sprintf("templates/%d.yaml", i)] = object
+	}
+	return chartFile(t, files)
+}
+
+// inPlainNamespace moves the user to a namespace with no quota, and returns the CLI's flag for it.
+func (u *user) inPlainNamespace() string {
+	u.account.Namespace = u.cluster.Namespace(u.t)
+	u.run("kubectl", "--kubeconfig", u.cluster.Kubeconfig(), "-n", u.account.Namespace, "create", "rolebinding", "bench", "--clusterrole=admin", "--user", u.account.Username)
+	return "--namespace=" + u.account.Namespace
+}
+
+// timeClick clicks a control, and returns the time until the frame in which each condition first holds.
+func (u *user) timeClick(selector, text string, conditions ...string) []time.Duration {
+	var times []time.Duration
+	for _, ms := range u.Eval(`async (selector, text) => {
+		const control = [...document.querySelectorAll(selector)].find(e => e.textContent.trim() === text);
+		const rows = () => [...document.querySelectorAll("tr[data-row]")];
+		const start = performance.now(), times = [];
+		control.click();
+		for (const holds of [() => `+strings.Join(conditions, ", () => ")+`]) {
+			while (!holds()) await new Promise(requestAnimationFrame);
+			times.push(performance.now() - start);
+		}
+		return times;
+	}`, selector, text).Arr() {
+		times = append(times, time.Duration(ms.Num()*float64(time.Millisecond)))
+	}
+	return times
+}
+
+func BenchmarkReleaseList(b *testing.B) {
+	u := newUser(b, harness.Options{})
+	namespace := u.inPlainNamespace()
+	u.run("helm3", namespace, "install", "model", largeChart(b))
+	secrets := kubernetes.NewForConfigOrDie(u.cluster.Admin()).CoreV1().Secrets(u.account.Namespace)
+	model := must(secrets.Get(b.Context(), release.SecretName("model", 1), metav1.GetOptions{}))(b).Data[release.DataKey]
+	record := must(release.Decode(base64.StdEncoding.EncodeToString(model)))(b)
+	u.run("helm3", namespace, "uninstall", "model")
+	for i := range 200 {
+		record.Name, record.Version, record.Info.Status = fmt.Sprintf("app-%02d", i/4), i%4+1, release.Superseded
+		if record.Version == 4 {
+			record.Info.Status = release.Deployed
+		}
+		must(secrets.Create(b.Context(), &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Name: release.SecretName(record.Name, record.Version), Labels: record.SecretLabels()},
+			Type:       release.SecretType, Data: map[string][]byte{release.DataKey: must(release.Encode(record))(b)},
+		}, metav1.CreateOptions{}))(b)
+	}
+
+	cli := measure.Repeat(3, func() time.Duration { return measure.Timed(func() { u.run("helm3", namespace, "list") }) })
+	u.signIn("resources")
+	var names, all []time.Duration
+	for range 3 {
+		// The page keeps nothing of the releases once it is left.
+		u.Click("link", "Help")
+		u.WaitFor(`() => location.pathname === "/help" && !document.querySelector("tr[data-row]")`)
+		times := u.timeClick("nav a", "Apps",
+			`rows().length > 15 && rows().every(r => /^app-.*deployed/.test(r.textContent))`,
+			`rows().every(r => /odd1\.0\.0.*No workloads/.test(r.textContent))`)
+		names, all = append(names, times[0]), append(all, times[1])
+	}
+	what := fmt.Sprintf("50 releases of 4 revisions, %d kB records: ", len(model)/1000)
+	measure.Ratio(b, what+"names and status", measure.Median(names), "helm list", cli, 0.1)
+	measure.Ratio(b, what+"all columns in view", measure.Median(all), "helm list", cli, 0.25)
+}
+
+func BenchmarkInstall(b *testing.B) {
+	what, archive, values := "Bitnami's postgresql", bitnami(b, "postgresql"), bitnamiValues["postgresql"]
+	if archive == "" {
+		what, archive, values = "a chart of postgresql's size", largeChart(b), "value0: changed\n"
+	}
+	u := newUser(b, harness.Options{})
+	namespace, valuesFile := u.inPlainNamespace(), writeFile(b, "values.yaml", []byte(values))
+	u.signIn("apps")
+	var cli, browser []time.Duration
+	for i := range 5 {
+		cli = append(cli, measure.Timed(func() { u.run("helm3", namespace, "install", fmt.Sprint("cli-", i), archive, "-f", valuesFile) }))
+		u.Click("link", "New app")
+		u.chooseFile(archive)
+		u.See("Chosen: ")
+		u.press("Next")
+		u.review(values)
+		u.See("It will run here")
+		browser = append(browser, u.timeClick("dialog button", "Install", `document.querySelector("dialog .banner")?.textContent.includes(" is installed")`)[0])
+		u.press("Done")
+	}
+	measure.Ratio(b, "install "+what+", worker loaded", measure.Median(browser), "helm install", measure.Median(cli), 1.5)
+}
+
+// BenchmarkLargeIndex reports the longest time for which the page takes no input.
+func BenchmarkLargeIndex(b *testing.B) {
+	u := withRepositories(b).signIn("apps")
+	u.See("No apps yet")
+	u.Eval(`() => {
+		window.longest = 0;
+		let last = performance.now();
+		setInterval(() => { longest = Math.max(longest, performance.now() - last); last = performance.now(); }, 4);
+	}`)
+	loaded := u.timeClick("a", "New app", `document.querySelector("[aria-label=chart-000]")`)[0]
+	name := fmt.Sprintf("a %d MB index: ", len(largeIndex())/1e6)
+	measure.Time(b, name+"catalogue shown", loaded, 3*time.Second)
+	measure.Value(b, name+"longest pause", u.Eval(`() => longest`).Num(), 200, "ms")
+}

@@ -1,0 +1,76 @@
+package apps
+
+import (
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"berth/e2e/harness"
+	"berth/sandbox/sandboxtest"
+)
+
+// drive posts requests to the site's worker script one after another, and returns what each answered.
+const drive = `async (requests) => {
+	const worker = new Worker(berth.asset("worker.js"));
+	const answers = [];
+	let tokens = 0;
+	for (const [id, [path, body]] of requests.entries()) {
+		answers.push(await new Promise((resolve) => {
+			let text = "";
+			worker.onmessage = ({ data: m }) => {
+				if (m.type === "token") worker.postMessage({ ...m, text: "token " + ++tokens });
+				if (m.type === "chunk") text += new TextDecoder().decode(m.data);
+				if (m.type === "chunk" && text === "waiting") worker.postMessage({ type: "cancel", id });
+				if (m.type === "end" || m.type === "crash") resolve(m.error ? m.type + ": " + m.error : text);
+			};
+			worker.postMessage({ type: "request", id, text: path, data: new TextEncoder().encode(body) });
+		}));
+	}
+	return answers;
+}`
+
+// The bridge leans on syumai/workers beyond its promises, so this test guards each change of that module's version.
+func TestTheBridgeSurvivesRepeatsCancelsAndPanics(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(t.TempDir(), "bridge.wasm")
+	build := exec.Command("go", "build", "-trimpath", "-o", program, "./testdata/bridge")
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	p := harness.Open(t, harness.Serve(t, sandboxtest.Shared(t), harness.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if worker, _ := filepath.Match("worker*.wasm", filepath.Base(r.URL.Path)); worker {
+				http.ServeFile(w, r, program)
+				return
+			}
+			next.ServeHTTP(w, r)
+		})
+	}}))
+	p.Goto("/")
+	p.Find("button", "Sign in")
+
+	large := strings.Repeat("0123456789", 50_000)
+	var requests [][]string
+	var want, got []string
+	for range 2 {
+		for _, c := range [][]string{
+			{"/echo", "one", "one"}, {"/echo", "", ""}, {"/echo", large, large}, {"/wait", "", "waiting, cancelled"},
+			{"/panic", "", "end: panic: early"}, {"/panic-late", "", "end: panic: late"},
+		} {
+			requests, want = append(requests, c[:2]), append(want, c[2])
+		}
+	}
+	requests, want = append(requests, []string{"/tokens", ""}), append(want, "token 1, token 2")
+	for _, answer := range p.Eval(drive, requests).Arr() {
+		got = append(got, answer.Str())
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -1,0 +1,66 @@
+package apps
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"berth/e2e/harness"
+	"berth/internal/config"
+)
+
+// largeIndex is 20 MB in Helm's layout: 400 charts of 50 versions.
+func largeIndex() []byte {
+	index := bytes.NewBufferString("apiVersion: v1\nentries:\n")
+	images := strings.Repeat("        - name: some-image\n          image: registry.example.com/image:1.2.3\n", 10)
+	for chart := range 400 {
+		fmt.Fprintf(index, "  chart-%03d:\n", chart)
+		for version := range 50 {
+			fmt.Fprintf(index, "  - annotations:\n      berth.dev/verified: admitted\n      images: |\n%s    description: Number %d of many, with a description\n      of two lines.\n"+
+				"    digest: %064x\n    name: chart-%03[2]d\n    urls:\n    - chart-%03[2]d-1.%[4]d.0.tgz\n    version: 1.%[4]d.0\n", images, chart, chart+1<<40, version)
+		}
+	}
+	return index.Bytes()
+}
+
+// withRepositories serves a large index, the probe's as JSON, one that is no index, and one that is missing.
+func withRepositories(t testing.TB) *user {
+	u := newUser(t, harness.Options{Config: func(c *config.Config) {
+		c.Repositories = nil
+		for _, name := range []string{"large", "json", "wrong", "missing"} {
+			c.Repositories = append(c.Repositories, config.Repository{Name: name, URL: "charts/" + name})
+		}
+	}})
+	probe := bytes.ReplaceAll(must(os.ReadFile(filepath.Join(u.repository, "index.yaml")))(t), []byte("- probe-"), []byte("- ../probe-"))
+	for name, index := range map[string][]byte{"large": largeIndex(), "json": must(yaml.YAMLToJSON(probe))(t), "wrong": []byte("title: not an index\n")} {
+		check(t, os.Mkdir(filepath.Join(u.repository, name), 0o755))
+		check(t, os.WriteFile(filepath.Join(u.repository, name, "index.yaml"), index, 0o644))
+	}
+	return u
+}
+
+func TestSeveralRepositoriesOneOfThemLarge(t *testing.T) {
+	t.Parallel()
+	u := withRepositories(t).signIn("apps/new")
+	u.See("Show more (353 left)")
+	u.See("Could not read the repository missing")
+	u.See("its index.yaml is not a Helm index")
+	u.Screenshot("apps-catalogue")
+	u.Fill("Search charts", "number 399")
+	u.Find("button", "chart-399")
+	u.See("1.49.0 · large")
+	u.See("admitted")
+	u.NotSee("chart-000")
+	u.Fill("Search charts", "PROBE")
+	u.press("probe")
+	u.See("Chosen: probe 1.1.0")
+	u.Resize(390, 800)
+	u.press("Next")
+	u.seeValues("size: overlaid")
+	u.Screenshot("apps-values-narrow")
+}

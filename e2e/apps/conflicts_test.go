@@ -1,0 +1,111 @@
+package apps
+
+import (
+	"os"
+	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	chartsrepo "berth/charts-repo"
+	"berth/e2e/harness"
+)
+
+// leaveAsks reports whether the browser would ask before the tab closes.
+const leaveAsks = `() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))`
+
+func TestAnUpgradeThatIsStoppedOrWhoseTabCloses(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, harness.Options{})
+	u.run("helm3", "install", "app", u.archive("1.1.0"))
+	stall := func() {
+		u.press("Upgrade")
+		u.WaitFor(`() => /Waiting for .*app-stall/.test(document.querySelector("[role=log]")?.innerText)`)
+		u.WaitFor(leaveAsks)
+	}
+	u.signIn("apps/app").press("Edit values")
+	u.review("stall: true")
+	u.See("pre-upgrade: Job app-stall")
+	u.See("It will run here")
+	u.want("Jobs after the pre-flight", u.run("kubectl", "get", "jobs", "-o", "name"), "")
+	stall()
+	u.Screenshot("apps-progress")
+	u.press("Stop")
+	u.Find("button", "Done")
+	u.See("Stopped")
+	u.wantHistory("app", "deployed", "failed")
+	if u.Eval(leaveAsks).Bool() {
+		t.Error("leaving still warns after the operation has ended")
+	}
+
+	u.press("Back")
+	stall()
+	// Closing the target skips the question, as a crash or a closed lid does.
+	must(proto.TargetCloseTarget{TargetID: u.Rod.TargetID}.Call(u.Rod.Browser()))(t)
+	u.Page = harness.Open(t, u.Site)
+	u.signIn("apps")
+	u.See("Revision 3 of app has been pending-upgrade for ")
+	u.Find("button", "Mark as failed")
+	u.Screenshot("apps-pending")
+	u.finish("Roll back to 1", "app is rolled back")
+	u.wantHistory("app", "superseded", "failed", "failed", "deployed")
+}
+
+func TestSomeoneElsesChangesAreNeverUndone(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, harness.Options{})
+	u.run("helm4", "install", "app", u.archive("1.1.0"), "--set", "deployment.enabled=true")
+	u.signIn("apps/app").press("Edit values")
+	u.seeValues("enabled: true")
+	u.review("colour: mine\ndeployment: {enabled: true}")
+
+	u.run("helm4", "upgrade", "app", u.archive("1.1.0"), "--reuse-values", "--set", "size=theirs")
+	u.See("Someone else changed app: it is now at revision 2")
+	u.run("kubectl", "label", "--overwrite", "secret/sh.helm.release.v1.app.v2", "status=pending-upgrade")
+	u.See("Someone else is changing app")
+	u.Gone("button", "Start from revision 2")
+	u.run("kubectl", "label", "--overwrite", "secret/sh.helm.release.v1.app.v2", "status=deployed")
+	u.want("Upgrade is disabled", *must(u.Find("button", "Upgrade").Attribute("aria-disabled"))(t), "true")
+	u.press("Start from revision 2")
+	u.seeValues("size: theirs")
+	u.See("colour: mine")
+
+	u.run("kubectl", "scale", "deployment/app", "--replicas=1")
+	u.review("colour: mine\nsize: theirs\ndeployment: {enabled: true}")
+	u.press("Upgrade")
+	u.See("Could not upgrade app")
+	u.See("Deployment app: .spec.replicas belongs to kubectl")
+	u.Screenshot("apps-conflict")
+	u.want("the replicas", u.get("deployment/app", "spec.replicas"), "1")
+	u.press("Force the conflicting fields")
+	u.See("It will run here")
+	u.finish("Upgrade", "app is upgraded")
+	u.want("the replicas", u.get("deployment/app", "spec.replicas"), "0")
+	u.wantValues("app", `{"colour":"mine","deployment":{"enabled":true},"size":"theirs"}`)
+}
+
+func TestAMissingArchiveIsAskedForAndThenRemembered(t *testing.T) {
+	t.Parallel()
+	other := t.TempDir()
+	check(t, chartsrepo.WriteOwn(other))
+	u := newUser(t, harness.Options{Charts: os.DirFS(other)})
+	u.run("helm3", "install", "app", u.archive("1.0.0"), "--set", "colour=red")
+	u.signIn("apps/app").press("Edit values")
+	u.See("neither the catalogue nor this browser has that archive")
+	u.wantHistory("app", "deployed")
+
+	u.chooseFile(u.archive("1.0.0"))
+	u.See("Chosen: probe 1.0.0, from a file")
+	u.press("Next")
+	u.seeValues("colour: red")
+	u.review("colour: green")
+	u.finish("Upgrade", "app is upgraded")
+
+	// A new worker finds it in IndexedDB.
+	u.Reload()
+	u.press("Edit values")
+	u.seeValues("colour: green")
+	u.review("colour: blue")
+	u.finish("Upgrade", "app is upgraded")
+	u.want("the colour", u.get("configmap/app", "data.colour"), "blue")
+	u.want("the subchart's ConfigMap", u.get("configmap/app-part", "data.from"), "the subchart")
+}

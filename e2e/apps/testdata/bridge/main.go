@@ -1,0 +1,33 @@
+//go:build js
+
+// A worker with the handlers that syumai/workers alone does not survive.
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+
+	"berth/worker/bridge"
+)
+
+func main() {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) { io.Copy(w, r.Body) })
+	mux.HandleFunc("/panic", func(http.ResponseWriter, *http.Request) { panic("early") })
+	mux.HandleFunc("/panic-late", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "begun")
+		panic("late")
+	})
+	mux.HandleFunc("/wait", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "waiting")
+		<-r.Context().Done()
+		fmt.Fprint(w, ", cancelled")
+	})
+	mux.HandleFunc("/tokens", func(w http.ResponseWriter, r *http.Request) {
+		first, _ := bridge.Token(r.Context())
+		second, _ := bridge.Token(r.Context())
+		fmt.Fprint(w, first, ", ", second)
+	})
+	bridge.Serve(mux)
+}
