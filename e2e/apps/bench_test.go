@@ -38,7 +38,7 @@ func largeChart(t testing.TB) string {
 	for i := range 300 {
 		fmt.Fprintf(&helpers, "{{/* %s */}}\n{{- define \"part%d\" -}}\n{{- if .Values.value%[2]d }}{{ tpl .Values.value%[2]d . | trunc 63 | trimSuffix \"-\" | quote }}{{ end -}}\n{{- end -}}\n", prose(uint64(i), 300), i)
 	}
-	files := map[string]string{"values.yaml": values.String(), "templates/_helpers.tpl": helpers.String(), "README.md": prose(1, 520_000)}
+	files := map[string]string{"values.yaml": values.String(), "templates/_helpers.tpl": helpers.String(), "README.md": prose(1, 570_000)}
 	for i := range 8 {
 		object := fmt.Sprintf("apiVersion: v1\nkind: %s\nmetadata:\n  name: {{ .Release.Name }}-%d\n  annotations:\n", []string{"ConfigMap", "Secret", "ServiceAccount"}[i%3], i)
 		for key := range 10 {
@@ -136,14 +136,14 @@ func BenchmarkInstall(b *testing.B) {
 
 // BenchmarkLargeIndex reports the longest time for which the page takes no input.
 func BenchmarkLargeIndex(b *testing.B) {
-	u := withRepositories(b).signIn("apps")
+	u := withRepositories(b, "large").signIn("apps")
 	u.See("No apps yet")
 	u.Eval(`() => {
 		window.longest = 0;
 		let last = performance.now();
 		setInterval(() => { longest = Math.max(longest, performance.now() - last); last = performance.now(); }, 4);
 	}`)
-	loaded := u.timeClick("a", "New app", `document.querySelector("[aria-label=chart-000]")`)[0]
+	loaded := u.timeClick("a", "New app", `document.querySelector(".apps-chart")`)[0]
 	name := fmt.Sprintf("a %d MB index: ", len(largeIndex())/1e6)
 	measure.Time(b, name+"catalogue shown", loaded, 3*time.Second)
 	measure.Value(b, name+"longest pause", u.Eval(`() => longest`).Num(), 200, "ms")

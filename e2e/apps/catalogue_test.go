@@ -28,11 +28,11 @@ func largeIndex() []byte {
 	return index.Bytes()
 }
 
-// withRepositories serves a large index, the probe's as JSON, one that is no index, and one that is missing.
-func withRepositories(t testing.TB) *user {
+// withRepositories lists repositories by name: "large", "json" (the probe's), "wrong" (no index), or any that is missing.
+func withRepositories(t testing.TB, names ...string) *user {
 	u := newUser(t, harness.Options{Config: func(c *config.Config) {
 		c.Repositories = nil
-		for _, name := range []string{"large", "json", "wrong", "missing"} {
+		for _, name := range names {
 			c.Repositories = append(c.Repositories, config.Repository{Name: name, URL: "charts/" + name})
 		}
 	}})
@@ -46,7 +46,7 @@ func withRepositories(t testing.TB) *user {
 
 func TestSeveralRepositoriesOneOfThemLarge(t *testing.T) {
 	t.Parallel()
-	u := withRepositories(t).signIn("apps/new")
+	u := withRepositories(t, "large", "json", "wrong", "missing").signIn("apps/new")
 	u.See("Show more (353 left)")
 	u.See("Could not read the repository missing")
 	u.See("its index.yaml is not a Helm index")
