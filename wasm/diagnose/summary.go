@@ -3,6 +3,7 @@ package diagnose
 import (
 	"strconv"
 
+	"berth/wasm/pace"
 	"berth/wasm/workloads"
 )
 
@@ -56,10 +57,9 @@ func Summarize(s *workloads.Snapshot) Summary {
 // All examines each of the items. It may pause to let the page draw, so it is not for a render.
 func All(s *workloads.Snapshot, items []*workloads.Item) []Report {
 	reports := make([]Report, len(items))
-	var pacer workloads.Pacer
 	for i, item := range items {
 		reports[i] = Examine(s, item)
-		pacer.Yield()
+		pace.Breathe()
 	}
 	return reports
 }

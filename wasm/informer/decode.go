@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"berth/wasm/kube"
+	"berth/wasm/pace"
 )
 
 // maxFrame is far above the 3 MiB that an API server accepts in a request.
@@ -90,7 +92,7 @@ func decodeEvent(q Query, frame string) (event, error) {
 
 // decodePage reads the items of a list or a Table.
 func decodePage(q Query, page kube.Object) (items []*Item, columns []Column, err error) {
-	c, pace, isList := &cursor{text: string(page)}, newPacer(), false
+	c, isList := &cursor{text: string(page)}, false
 	c.members(func(key string, _ int) {
 		switch key {
 		case `"columnDefinitions"`:
@@ -101,8 +103,10 @@ func decodePage(q Query, page kube.Object) (items []*Item, columns []Column, err
 				read = readRow
 			}
 			c.elements(func() {
+				if len(items) > 0 { // The lone row of a watch event does not wait.
+					pace.Breathe()
+				}
 				items = append(items, read(q, c))
-				pace.breathe()
 			})
 		default:
 			c.value()
@@ -138,7 +142,7 @@ func readRow(q Query, c *cursor) (item *Item) {
 		c.fail()
 		return nil
 	}
-	item.cells = strings.Clone(cells)
+	item.cells, item.received = strings.Clone(cells), time.Now().Unix()
 	return item
 }
 

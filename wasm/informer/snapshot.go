@@ -3,6 +3,7 @@ package informer
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -82,10 +83,16 @@ type Item struct {
 
 	resourceVersion string
 	cells           string
+	received        int64 // Unix seconds; set for a Table's rows.
 }
 
-// Cells returns a Table row's cells, one for each column. An age among them is
-// as old as the row: compute it from Object.Created instead.
+func (i *Item) equal(other *Item) bool { return i.Object == other.Object && i.cells == other.cells }
+
+// Received is when the server printed the Cells.
+func (i *Item) Received() time.Time { return time.Unix(i.received, 0) }
+
+// Cells returns a Table row's cells, one for each column. An age among them
+// stands as it was when the row was Received.
 func (i *Item) Cells() []gjson.Result { return gjson.Parse(i.cells).Array() }
 
 // Column is one of the server's Table columns.

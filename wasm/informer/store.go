@@ -116,7 +116,7 @@ func (s *store) replace(next Snapshot) {
 			if len(old) > 0 && old[0].Key == item.Key {
 				previous := old[0]
 				old = old[1:]
-				if previous == item || *previous == *item {
+				if previous == item || previous.equal(item) {
 					next.Items[i] = previous
 					continue
 				}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"berth/wasm/kube"
+	"berth/wasm/pace"
 )
 
 // errNoVersion stands for the refusal of a server whose lists carry no version to watch from.
@@ -39,9 +40,8 @@ func (r *reflector) watch(ctx context.Context) error {
 	r.store.setState(Live, nil)
 
 	progress := false
-	frames, pace := bufio.NewReaderSize(stream, 16<<10), newPacer()
+	frames := bufio.NewReaderSize(stream, 16<<10)
 	for {
-		idle := frames.Buffered() == 0
 		frame, err := readFrame(frames)
 		switch {
 		case ctx.Err() != nil:
@@ -54,16 +54,13 @@ func (r *reflector) watch(ctx context.Context) error {
 		case err != nil:
 			return err
 		}
-		if idle {
-			pace = newPacer()
-		}
 		if err := r.apply(frame); err != nil {
 			return err
 		}
 		progress, r.failures = true, 0
 		// A backlog may outlast the watch's length without being silence.
 		watchdog.Reset(max(length-time.Since(opened), 0) + r.timing.Grace)
-		pace.breathe()
+		pace.Breathe()
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"berth/wasm/kube"
+	"berth/wasm/pace"
 	"berth/wasm/pods"
 )
 
@@ -18,8 +19,6 @@ const (
 	// A dead connection looks like a quiet log, and resuming loses nothing, so a
 	// stream that has been silent for this long is opened anew.
 	maxSilence = 45 * time.Second
-	// wasm shares the page's thread, which must get its turn during a flood.
-	maxBusy = 10 * time.Millisecond
 )
 
 var errSilent = errors.New("the log is silent")
@@ -173,7 +172,6 @@ func (w *follower) consume(body io.Reader, complete bool, alive func()) error {
 	var (
 		lines splitter
 		batch []*Line
-		busy  time.Duration
 	)
 	past := time.Now().UnixNano()
 	take := func(r record) {
@@ -187,7 +185,6 @@ func (w *follower) consume(body io.Reader, complete bool, alive func()) error {
 	for chunk := make([]byte, 32<<10); ; {
 		n, err := body.Read(chunk)
 		alive()
-		began := time.Now()
 		lines.write(chunk[:n], take)
 		ended := errors.Is(err, io.EOF)
 		if ended && complete {
@@ -200,10 +197,7 @@ func (w *follower) consume(body io.Reader, complete bool, alive func()) error {
 		} else if err != nil {
 			return &kube.NetworkError{Err: err}
 		}
-		if busy += time.Since(began); busy > maxBusy {
-			busy = 0
-			time.Sleep(2 * time.Millisecond)
-		}
+		pace.Breathe()
 	}
 }
 

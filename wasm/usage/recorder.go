@@ -8,6 +8,7 @@ import (
 
 	"berth/wasm/informer"
 	"berth/wasm/kube"
+	"berth/wasm/pace"
 	"berth/wasm/workloads"
 )
 
@@ -57,11 +58,9 @@ func (r *Recorder) record(ctx context.Context, pods informer.Snapshot) {
 		err = pods.Err
 	}
 	f := frame{}
-	for i, item := range pods.Items {
+	for _, item := range pods.Items {
 		f.addPod(workloads.Read("Pod", item.Object.Get("@this")), metrics[item.Name])
-		if i%100 == 99 {
-			time.Sleep(time.Millisecond) // wasm shares the page's thread.
-		}
+		pace.Breathe()
 	}
 	if err == nil && !r.noNodes {
 		used, refusal := r.byName(ctx, nodeMetrics, "")

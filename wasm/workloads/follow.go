@@ -8,13 +8,12 @@ import (
 
 	"berth/wasm/informer"
 	"berth/wasm/kube"
+	"berth/wasm/pace"
 )
 
 const (
 	// tick renews a snapshot in which nothing changed, since verdicts and ages depend on the time.
 	tick = 5 * time.Second
-	// slice is how long the reading of a large namespace may hold the page's one thread.
-	slice = 20 * time.Millisecond
 	// rest is the least pause between two snapshots.
 	rest = 100 * time.Millisecond
 )
@@ -61,6 +60,7 @@ func Follow(ctx context.Context, hub *informer.Hub, queries []informer.Query, ch
 			if state := lists[0].State; state == informer.Forbidden || state == informer.Failed {
 				err = lists[0].Err
 			}
+			pace.Breathe()
 			changed(f.snapshot(lists), err)
 			// A busy namespace gets a fifth of the thread at most.
 			time.Sleep(max(rest, 4*time.Since(start)))
@@ -98,7 +98,6 @@ func (f *follower) lists() (lists []informer.Snapshot, loaded bool) {
 
 func (f *follower) read(lists []informer.Snapshot) {
 	known := make(map[*informer.Item]reading, len(f.known))
-	var pacer Pacer
 	for i, list := range lists {
 		for _, source := range list.Items {
 			r, ok := f.known[source]
@@ -108,7 +107,7 @@ func (f *follower) read(lists []informer.Snapshot) {
 				} else {
 					r.item = Read(f.queries[i].Resource.Kind, object)
 				}
-				pacer.Yield()
+				pace.Breathe()
 			}
 			known[source] = r
 		}
@@ -135,18 +134,4 @@ func (f *follower) snapshot(lists []informer.Snapshot) *Snapshot {
 		items[kind] = all
 	}
 	return NewSnapshot(time.Now(), items, events)
-}
-
-// Pacer keeps a long loop from holding the page's one thread. Its zero value is ready.
-type Pacer struct{ since time.Time }
-
-// Yield lets the page draw if a slice has passed since it last did.
-func (p *Pacer) Yield() {
-	if !p.since.IsZero() {
-		if time.Since(p.since) < slice {
-			return
-		}
-		time.Sleep(time.Millisecond)
-	}
-	p.since = time.Now()
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"berth/internal/quota"
+	"berth/wasm/pace"
 )
 
 // Ledger splits a namespace's quotas among its pods and claims. It remembers each
@@ -15,7 +16,6 @@ type Ledger struct{ known map[*Item]quota.Consumer }
 // Usage lists the resources of every quota in the snapshot, with their slices.
 func (l *Ledger) Usage(s *Snapshot) []quota.Usage {
 	known := make(map[*Item]quota.Consumer, len(l.known))
-	var pacer Pacer
 	var consumers []quota.Consumer
 	for _, item := range slices.Concat(s.All("Pod"), s.All("PersistentVolumeClaim")) {
 		consumer, ok := l.known[item]
@@ -24,7 +24,7 @@ func (l *Ledger) Usage(s *Snapshot) []quota.Usage {
 			consumer = quota.ClaimConsumer(item.JSON)
 		case !ok || item.Health.Status == "Terminating": // Its charge ends with its grace period.
 			consumer = quota.PodConsumer(item.JSON, s.Now)
-			pacer.Yield()
+			pace.Breathe()
 		}
 		known[item], consumers = consumer, append(consumers, consumer)
 	}

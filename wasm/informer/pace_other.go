@@ -1,5 +1,0 @@
-//go:build !js
-
-package informer
-
-func yield() {}
