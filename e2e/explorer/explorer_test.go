@@ -173,4 +173,10 @@ func TestThePaletteLeadsToAnObjectAndItsRelatives(t *testing.T) {
 	p.Find("dialog", "Delete Deployment lighthouse?")
 	p.Click("button", "Delete")
 	p.See("No Deployments yet")
+
+	// An event is printed once, and its age must go on.
+	const lastSeen = `() => [...document.querySelectorAll("tr[data-row]")].find(tr => tr.textContent.includes("ScalingReplicaSet"))?.cells[1].textContent`
+	p.Goto("/ns/" + tenant.Namespace + "/resources/events")
+	p.See("ScalingReplicaSet")
+	p.WaitFor(`first => (`+lastSeen+`)() !== first`, p.Eval(lastSeen).Str())
 }

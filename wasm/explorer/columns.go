@@ -3,6 +3,7 @@ package explorer
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -11,8 +12,8 @@ import (
 	"berth/wasm/tabulate"
 )
 
-// durations are the built-in columns that hold a span, though their type is "string".
-var durations = []string{"Last Seen", "First Seen", "Duration", "Last Schedule"}
+// sinceColumns are the built-in columns that hold the time since a moment, though their type is "string".
+var sinceColumns = []string{"Last Seen", "First Seen", "Last Schedule"}
 
 // Sheet reads the cells of a server's Table. It keeps the last row parsed, since
 // a row's cells are asked for one after another.
@@ -33,13 +34,31 @@ func (s *Sheet) cell(item *informer.Item, column int) gjson.Result {
 	return s.cells[column]
 }
 
-// IsAge reports whether a column is the object's age, which the page computes so that it stays current.
-func IsAge(c informer.Column) bool { return c.Name == "Age" }
+// IsAge reports whether a column holds the time since some moment, which the page keeps current.
+func IsAge(c informer.Column) bool {
+	return c.Type == "date" || isOwnAge(c) || slices.Contains(sinceColumns, c.Name)
+}
 
-// Text returns a cell as kubectl prints it.
+// isOwnAge goes by the server's description, since a CRD's "Age" may be any field of any type.
+func isOwnAge(c informer.Column) bool {
+	return c.Name == "Age" && (strings.HasPrefix(c.Description, "CreationTimestamp") || strings.HasSuffix(c.Description, ".metadata.creationTimestamp"))
+}
+
+// moment returns what the age in a cell counts from, or the zero time if it is no age.
+func (s *Sheet) moment(item *informer.Item, column int) time.Time {
+	if isOwnAge(s.Columns[column]) {
+		return item.Object.Created()
+	}
+	if span, ok := human.ParseDuration(s.cell(item, column).Str); ok && IsAge(s.Columns[column]) {
+		return item.Received().Add(-span)
+	}
+	return time.Time{}
+}
+
+// Text returns a cell as kubectl would print it now.
 func (s *Sheet) Text(item *informer.Item, column int) string {
-	if IsAge(s.Columns[column]) {
-		return human.Age(item.Object.Created())
+	if moment := s.moment(item, column); !moment.IsZero() {
+		return human.Age(moment)
 	}
 	return s.cell(item, column).String()
 }
@@ -49,10 +68,10 @@ func (s *Sheet) Key(item *informer.Item, column int) tabulate.Key {
 	c := s.Columns[column]
 	switch {
 	case IsAge(c):
-		return tabulate.Age(item.Object.Created())
+		return tabulate.Age(s.moment(item, column))
 	case c.Format == "name":
 		return tabulate.Text(item.Name)
-	case c.Type == "date" || slices.Contains(durations, c.Name):
+	case c.Name == "Duration":
 		return tabulate.Duration(s.Text(item, column))
 	}
 	text, _, _ := strings.Cut(s.Text(item, column), " (") // Restarts read "3 (5m ago)".

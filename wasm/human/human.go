@@ -43,6 +43,24 @@ func Duration(d time.Duration) string {
 	return text
 }
 
+// ParseDuration reads what Duration writes.
+func ParseDuration(text string) (span time.Duration, ok bool) {
+	for text != "" {
+		end := strings.IndexAny(text, "smhdy")
+		count, err := strconv.ParseUint(text[:max(end, 0)], 10, 16)
+		if err != nil {
+			return 0, false
+		}
+		for unit, letter := range units {
+			if letter == text[end:end+1] {
+				span += time.Duration(count) * unit
+			}
+		}
+		text, ok = text[end+1:], true
+	}
+	return span, ok
+}
+
 // Age is the Duration since t, or empty for the zero time.
 func Age(t time.Time) string {
 	if t.IsZero() {

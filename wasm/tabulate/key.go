@@ -2,11 +2,11 @@ package tabulate
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 
 	"berth/internal/quota"
+	"berth/wasm/human"
 )
 
 // Key is what a cell means for sorting. Numbers come before texts, and empty cells last.
@@ -49,21 +49,10 @@ func Quantity(s string) Key {
 	return Text(s)
 }
 
-var seconds = map[byte]float64{'s': 1, 'm': 60, 'h': 3600, 'd': 86400, 'y': 365 * 86400}
-
 // Duration is the key of a span as kubectl prints it, such as "5d2h". Anything else is Text.
 func Duration(s string) Key {
-	var total float64
-	for rest := s; rest != ""; {
-		n := digits(rest)
-		if n == 0 || n == len(rest) || seconds[rest[n]] == 0 {
-			return Text(s)
-		}
-		count, _ := strconv.ParseFloat(rest[:n], 64)
-		total += count * seconds[rest[n]]
-		if rest = rest[n+1:]; rest == "" {
-			return Number(total)
-		}
+	if span, ok := human.ParseDuration(s); ok {
+		return Number(span.Seconds())
 	}
 	return Text(s)
 }

@@ -28,7 +28,6 @@ type listPage struct {
 	Kind kube.Kind
 
 	data     informer.Snapshot
-	sheet    explorer.Sheet
 	widths   []int
 	filter   string
 	typed    string // The selector in its field, which Enter applies.
@@ -70,24 +69,27 @@ func (p *listPage) find(data informer.Snapshot, name string) *informer.Item {
 
 func (p *listPage) take(data informer.Snapshot) {
 	// Widths are set by the first rows and then kept, so that nothing jumps.
-	measure := len(p.data.Items) == 0 || !slices.Equal(data.Columns, p.sheet.Columns)
+	measure := len(p.data.Items) == 0 || !slices.Equal(data.Columns, p.data.Columns)
 	before := p.data
-	p.data, p.sheet.Columns = data, data.Columns
+	p.data = data
 	maps.DeleteFunc(p.selected, func(name string, _ bool) bool {
 		was, is := p.find(before, name), p.find(data, name)
 		return was == nil || is == nil || was.UID != is.UID
 	})
 	if measure {
+		sheet := explorer.Sheet{Columns: data.Columns}
 		p.widths = make([]int, len(data.Columns))
 		for i := range p.widths {
-			p.widths[i] = min(max(p.sheet.Length(data.Items, i)*8+48, 88), 480)
+			p.widths[i] = min(max(sheet.Length(data.Items, i)*8+48, 88), 480)
 		}
 	}
 }
 
 func (p *listPage) columns() []ui.Column[*informer.Item] {
+	// A sheet for each render, since a table keeps its last one while a row is pressed.
+	sheet := &explorer.Sheet{Columns: p.data.Columns}
 	var columns []ui.Column[*informer.Item]
-	for i, c := range p.sheet.Columns {
+	for i, c := range p.data.Columns {
 		if c.Priority > 0 && !p.wide {
 			continue
 		}
@@ -95,8 +97,8 @@ func (p *listPage) columns() []ui.Column[*informer.Item] {
 			Title: c.Name, Help: c.Description, Width: p.widths[i],
 			Numeric:  c.Type == "integer" || c.Type == "number" || explorer.IsAge(c),
 			Optional: len(columns) > 2,
-			Text:     func(item *informer.Item) string { return p.sheet.Text(item, i) },
-			Sort:     func(item *informer.Item) tabulate.Key { return p.sheet.Key(item, i) },
+			Text:     func(item *informer.Item) string { return sheet.Text(item, i) },
+			Sort:     func(item *informer.Item) tabulate.Key { return sheet.Key(item, i) },
 		}
 		if c.Format == "name" {
 			column.Width = 0
@@ -137,7 +139,7 @@ func (p *listPage) Render() app.UI {
 }
 
 func (p *listPage) renderTools() app.UI {
-	hasWide := slices.ContainsFunc(p.sheet.Columns, func(c informer.Column) bool { return c.Priority > 0 })
+	hasWide := slices.ContainsFunc(p.data.Columns, func(c informer.Column) bool { return c.Priority > 0 })
 	return ui.Row(
 		ui.Search("Filter", p.filter, func(_ app.Context, filter string) { p.filter = filter }),
 		&ui.Field{Label: "Labels", Compact: true, Type: "search", Placeholder: "Labels, as app=web, then Enter", Value: p.typed,
