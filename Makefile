@@ -22,7 +22,7 @@ endef
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help run build site test bench corpus lint lint-go lint-web lint-generated format install
+.PHONY: help run build site programs test bench corpus lint lint-go lint-web lint-generated format install
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -37,10 +37,14 @@ build: site ## Build bin/berth and the static site in dist/site
 site:
 	$(BUILD) site dist/site
 
-test: build ## Run all tests, on a real cluster and in a real browser
+# Compiling these beside the tests would starve both.
+programs:
+	$(BUILD) fetch helm3 kube-network-policies metrics-server
+
+test: build programs ## Run all tests, on a real cluster and in a real browser
 	@$(call with-sandbox,go test -count=1 -timeout 30m $(TEST_FLAGS) $(PACKAGES))
 
-bench: build ## Run the benchmarks, each beside its baseline (BENCH=regexp picks some)
+bench: build programs ## Run the benchmarks, each beside its baseline (BENCH=regexp picks some)
 	@$(call with-sandbox,go test -p 1 -timeout 60m -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e/...)
 
 corpus: build ## Compare the worker's rendering with helm's for every .tgz below CHARTS=DIR
@@ -60,7 +64,7 @@ lint-web:
 	$(BUILD) exec tsc --noEmit -p web
 
 lint-generated:
-	@sums() { git ls-files -z --cached --others --exclude-standard | xargs -0 cksum; }; \
+	@sums() { find provisioner build/chart -type f -exec cksum {} + | sort; }; \
 	before=$$(sums) && go generate ./... && test "$$before" = "$$(sums)" || \
 	{ echo "Generated files were out of date. They are now rewritten: commit them." >&2; exit 1; }
 

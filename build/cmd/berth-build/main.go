@@ -25,6 +25,18 @@ func main() {
 		DisableFlagParsing: true,
 		RunE:               func(cmd *cobra.Command, args []string) error { return execute(cmd.Context(), args[0], args[1:]) },
 	})
+	root.AddCommand(&cobra.Command{
+		Use:   "fetch PROGRAM...",
+		Short: "Fetch or build pinned programs ahead of their use",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			for _, name := range names {
+				if _, err := toolchain.Program(cmd.Context(), name); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	})
 	ctx := toolchain.WithProgress(context.Background(), func(step string) { fmt.Fprintln(os.Stderr, step) })
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "berth-build:", err)
