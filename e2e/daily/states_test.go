@@ -13,6 +13,13 @@ import (
 // listingPages are the rail's pages that show a namespace's objects.
 var listingPages = []string{"Overview", "Apps", "Workloads", "Pods", "Autoscaling", "Quota", "Tokens"}
 
+// followLink also works in a narrow window, where the rail is closed.
+const followLink = `title => {
+	const link = [...document.querySelectorAll(".rail nav a")].find(a => a.textContent === title);
+	link?.click();
+	return !!link;
+}`
+
 func TestEveryListingPageHasEveryState(t *testing.T) {
 	t.Parallel()
 	c := sandboxtest.Shared(t)
@@ -29,29 +36,32 @@ func TestEveryListingPageHasEveryState(t *testing.T) {
 	}}))
 	p.Goto("/help")
 	p.SignIn(tenant.Name, tenant.Password)
-	tour := func(state, shown string, look func(*harness.Page, string)) {
+	tour := func(state, shown string) {
 		t.Helper()
 		for _, title := range listingPages {
-			p.Click("link", title)
+			p.WaitFor(followLink, title)
 			p.WaitFor(`(title, shown) => document.querySelector("h1")?.textContent === title && !!document.querySelector("main " + shown)`, title, shown)
-			look(p, state+"-"+strings.ToLower(title))
-			p.Click("link", "Help")
+			p.WaitFor(`() => [...document.querySelectorAll(".page, .table")].every(box => box.scrollWidth <= box.clientWidth)`)
+			p.Screenshot("daily-" + state + "-" + strings.ToLower(title))
 		}
+		p.CheckAccessibility()
 	}
-	picture := func(p *harness.Page, name string) { p.Screenshot("daily-" + name) }
-
-	instead.Store(new(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })))
-	tour("loading", ".spinner", picture)
 
 	instead.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "etcdserver: leader changed", http.StatusInternalServerError)
 	})))
-	tour("failed", ".banner.bad", inspect)
+	tour("failed", ".banner.bad")
+
+	instead.Store(new(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })))
+	p.Goto("/help")
+	tour("loading", ".spinner")
 
 	instead.Store(nil)
-	p.Goto("/ns/" + tenant.Namespace + "/")
-	tour("empty", ":is(.empty > .icon, .welcome, .ring-track)", inspectNarrow)
+	p.Resize(390, 844)
+	p.Theme("light")
+	p.Goto("/help")
+	tour("empty", ":is(.empty > .icon, .welcome, .ring-track)")
 
 	p.Goto("/ns/kube-system/")
-	tour("forbidden", ".icon-lock", picture)
+	tour("forbidden", ".icon-lock")
 }

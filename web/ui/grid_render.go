@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -11,9 +12,10 @@ import (
 )
 
 const (
-	maxCell       = 500
-	controlWidth  = 40
-	flexibleWidth = 160 // The least that a column without a width gets.
+	maxCell      = 500
+	controlWidth = 40
+	// The least that a column without a width gets, and the least in a narrow window.
+	flexibleWidth, narrowWidth = 160, 96
 )
 
 func px(n int) string { return strconv.Itoa(n) + "px" }
@@ -31,12 +33,8 @@ func (g *grid) Render() app.UI {
 
 	all, required := 0, 0
 	for _, c := range m.columns {
-		width := c.Width
-		if width == 0 {
-			width = flexibleWidth
-		}
-		if all += width; !c.Optional {
-			required += width
+		if all += cmp.Or(c.Width, flexibleWidth); !c.Optional {
+			required += cmp.Or(c.Width, narrowWidth)
 		}
 	}
 	return app.Div().Class("table", classIf(m.fill, "table-fill"), classIf(m.state == informer.Stale, "stale")).

@@ -1,6 +1,7 @@
 package autoscaling
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -29,7 +30,10 @@ func (p *autoscaling) renderUsage() app.UI {
 			subjects[s.Kind+"/"+s.Name] = s
 		}
 	}
-	keys := slices.Sorted(maps.Keys(subjects))
+	// By name, a workload is followed by its pods.
+	keys := slices.SortedFunc(maps.Keys(subjects), func(a, b string) int {
+		return cmp.Or(cmp.Compare(subjects[a].Name, subjects[b].Name), cmp.Compare(a, b))
+	})
 	chosen := p.C.Query.Get("of")
 	if _, ok := subjects[chosen]; !ok && len(keys) > 0 {
 		chosen = keys[0]
