@@ -111,7 +111,7 @@ func (s *site) whileWaiting(do func()) error {
 func TestCancellingUnlocksTheRelease(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	if err := wantError(t, s.whileWaiting(func() {}), api.CodeCancelled); err.Revision != 1 {
+	if err := checkedError(t, s.whileWaiting(func() {}), api.CodeCancelled); err.Revision != 1 {
 		t.Errorf("the error names revision %d, want 1", err.Revision)
 	}
 	s.wantHistory("1:failed")
@@ -182,7 +182,7 @@ func TestATenantMeetsItsLimits(t *testing.T) {
 	t.Parallel()
 	s := tenantSite(t)
 	err := s.try("lookup", step{do: "install", values: "probe: {apiVersion: v1, kind: Secret, namespace: kube-system, name: x}"})
-	if got := wantError(t, err, api.CodeForbidden, "403", "kube-system"); got.File != "lookup/templates/seen.yaml" || !strings.Contains(got.Excerpt, "probe:") {
+	if got := checkedError(t, err, api.CodeForbidden, "403", "kube-system"); got.File != "lookup/templates/seen.yaml" || !strings.Contains(got.Excerpt, "probe:") {
 		t.Errorf("the error points at %s: %s", got.File, got.Excerpt)
 	}
 	wantError(t, s.try("tenant", step{do: "install", values: "clusterRole: true"}), api.CodeForbidden, "ClusterRole")
@@ -249,7 +249,7 @@ func TestAServerSideReleaseStaysServerSide(t *testing.T) {
 	s.call(http.MethodPatch, "deployments/app/scale", `{"spec": {"replicas": 1}}`)
 	s.takeWrites()
 	wantFinding(t, s.preflight("basic", step{do: "upgrade"}), api.Problem, api.CodeFieldConflict, `.spec.replicas of Deployment app belongs to "kubectl"`)
-	conflicts := wantError(t, s.try("basic", step{do: "upgrade"}), api.CodeFieldConflict).Conflicts
+	conflicts := checkedError(t, s.try("basic", step{do: "upgrade"}), api.CodeFieldConflict).Conflicts
 	if len(conflicts) != 1 || conflicts[0].Field != ".spec.replicas" || conflicts[0].Manager != "kubectl" {
 		t.Errorf("the conflicts are %+v", conflicts)
 	}
@@ -273,7 +273,7 @@ func TestARemoteSchemaIsNamedAndNeverFetched(t *testing.T) {
 	host := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the schema was fetched") }))
 	defer host.Close()
 	files := fields{"charts/child/values.schema.json": `{"$ref": "` + host.URL + `/schema.json"}`}
-	if got := wantError(t, s.try("schema", step{do: "install", files: files}), api.CodeRemoteSchema, "Skip validation"); got.URL != host.URL+"/schema.json" {
+	if got := checkedError(t, s.try("schema", step{do: "install", files: files}), api.CodeRemoteSchema, "Skip validation"); got.URL != host.URL+"/schema.json" {
 		t.Errorf("the error names %q", got.URL)
 	}
 	s.take(berth, "schema", step{do: "install", files: files, Deploy: api.Deploy{SkipSchemaValidation: true}})

@@ -251,7 +251,12 @@ func (s *site) archive(chart string, changes map[string]string) []byte {
 const widgetDefinition = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.NAMESPACE.example.test"
 
 // wantError checks an error's code, and that its message has the phrases.
-func wantError(t *testing.T, err error, code workerapi.Code, phrases ...string) *workerapi.Error {
+func wantError(t *testing.T, err error, code workerapi.Code, phrases ...string) {
+	t.Helper()
+	_ = checkedError(t, err, code, phrases...)
+}
+
+func checkedError(t *testing.T, err error, code workerapi.Code, phrases ...string) *workerapi.Error {
 	t.Helper()
 	got := workerapi.AsError(err)
 	if got == nil || got.Code != code {

@@ -15,5 +15,5 @@ const QueryAPIServer = "api"
 // MaxIndexBytes bounds a repository's index.yaml.
 const MaxIndexBytes = 64 << 20
 
-// AnnotationVerified, on an entry of an index, says how far the platform's trial of the chart came: "ran" or "admitted".
+// AnnotationVerified is on an entry of an index, and says how far the platform's trial of the chart came: "ran" or "admitted".
 const AnnotationVerified = "berth.dev/verified"

@@ -125,7 +125,7 @@ func (r *reconciler) describeTeam(ctx context.Context, team *api.Team, s *settin
 	}
 	t.setProfile(profile, team.Spec.Quota)
 	if expires := team.Spec.Expires; expires != nil && t.state == api.Active {
-		left := expires.Sub(time.Now())
+		left := time.Until(expires.Time)
 		t.lookAgainIn(left)
 		if left <= 0 {
 			t.state, t.why = api.Suspended, verdict{api.ReasonExpired, fmt.Sprintf(

@@ -30,7 +30,7 @@ func Shared(t testing.TB) *Cluster {
 }
 
 // inUse is this process's claim on the shared sandbox. It is held until exit.
-var inUse *flock.Flock
+var inUse *flock.Flock //nolint:unused // Collecting it would close its file.
 
 var shared = sync.OnceValues(func() (*Cluster, error) {
 	if dir := os.Getenv("BERTH_SANDBOX_DIR"); dir != "" {

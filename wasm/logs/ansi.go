@@ -49,18 +49,18 @@ func (d *decoder) decode(raw []byte) *Line {
 	text := make([]byte, 0, len(raw))
 	for len(raw) > 0 {
 		r, size := utf8.DecodeRune(raw)
-		switch {
-		case r == escape:
+		switch r {
+		case escape:
 			before := d.style
 			size = d.sequence(raw)
 			if d.style != before && len(line.marks) < maxMarks {
 				line.marks = append(line.marks, mark{len(text), d.style})
 			}
-		case r == '\t':
+		case '\t':
 			n := tabStop - line.cells%tabStop
 			text = append(text, "        "[:n]...)
 			line.cells += n
-		case r == '\a':
+		case '\a':
 		default:
 			r = visible(r)
 			text = utf8.AppendRune(text, r)

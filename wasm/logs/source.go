@@ -14,7 +14,7 @@ type Source struct {
 	Index int
 }
 
-// AllContainers, as Options.Container, merges the logs of every container.
+// AllContainers is the Options.Container that merges the logs of every container.
 const AllContainers = "*"
 
 // Options choose the logs of a Feed.

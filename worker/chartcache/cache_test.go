@@ -30,9 +30,9 @@ func setUp(t *testing.T) *fixture {
 		f.downloads.Add(1)
 		switch r.URL.Path {
 		case "/chart.tgz":
-			w.Write(archive)
+			_, _ = w.Write(archive)
 		case "/huge.tgz":
-			w.Write(make([]byte, workerapi.MaxArchiveBytes+1))
+			_, _ = w.Write(make([]byte, workerapi.MaxArchiveBytes+1))
 		default:
 			http.NotFound(w, r)
 		}

@@ -22,7 +22,7 @@ func TestValues(t *testing.T) {
 		{"a key that only the schema has", "replicas2: 1\n", "", ""},
 		{"a number for text", "image:\n  tag: 1.10\n", "error line 2: Expected text, but this is a number. Put it in quotes.", `"1.10"`},
 		{"a misspelt value", "size: smal\n", "error line 1: Expected one of: small, large.", "small"},
-		{"a misspelt key", "image:\n  nmae: x\n", `error line 2: Unknown field "nmae". Did you mean "name"?`, "name"},
+		{"a misspelt key", "image:\n  nmae: x\n", `error line 2: Unknown field "nmae". Did you mean "name"?`, "name"}, //nolint:misspell // On purpose.
 		{"a misspelt key that the schema lets pass", "replica: 2\n", `warning line 1: The chart's defaults have no "replica". Did you mean "replicas"?`, "replicas"},
 		{"a null removes a default", "size: large\nimage:\n  name: null\n", `warning line 2: This needs the field "name".`, ""},
 		{"a field that is named like a keyword", "id: x\n", "error line 1: Expected a whole number, but this is text.", ""},

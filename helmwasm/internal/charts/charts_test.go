@@ -58,13 +58,12 @@ var (
 	wideBomb = "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 90) + "]\n"
 )
 
-func wantError(t *testing.T, err error, code workerapi.Code, phrase string) *workerapi.Error {
+func wantError(t *testing.T, err error, code workerapi.Code, phrase string) {
 	t.Helper()
 	got := workerapi.AsError(err)
 	if got == nil || got.Code != code || !strings.Contains(got.Message, phrase) {
 		t.Fatalf("got %#v, want the code %q and the words %q", got, code, phrase)
 	}
-	return got
 }
 
 func TestABadArchiveIsRefusedWithItsCause(t *testing.T) {
@@ -155,7 +154,8 @@ func TestATemplateErrorHasItsFileAndLine(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, err := render(t, c.files)
-			got := wantError(t, err, workerapi.CodeTemplate, c.cause)
+			wantError(t, err, workerapi.CodeTemplate, c.cause)
+			got := workerapi.AsError(err)
 			if got.File != c.file || got.Line != c.line || !strings.Contains(got.Excerpt, c.quoted) || len(got.Message) > 4000 {
 				t.Errorf("got %+v at %s:%d, quoting %q", got, got.File, got.Line, got.Excerpt)
 			}
