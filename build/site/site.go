@@ -44,7 +44,7 @@ func (b *bundle) add(name string, data []byte) {
 	b.files[hashed], b.paths[name] = data, hashed
 }
 
-// Build writes the site. It replaces the assets and index.html in o.Out, and leaves other files alone.
+// Build writes the site. In o.Out it replaces its own files, and leaves config.json and all others alone.
 func Build(ctx context.Context, o Options) error {
 	if err := InstallPackages(ctx, o.Root); err != nil {
 		return err
@@ -65,7 +65,10 @@ func Build(ctx context.Context, o Options) error {
 			return err
 		}
 	}
-	return b.write(o.Out, index)
+	if err := b.write(o.Out, index); err != nil {
+		return err
+	}
+	return writeExtras(ctx, o.Root, o.Out)
 }
 
 // addPrograms compiles into a lasting folder, where the go command skips what is up to date.
@@ -101,8 +104,11 @@ func (b *bundle) write(out string, index []byte) error {
 			return err
 		}
 	}
-	if err := writeAtomically(filepath.Join(out, "index.html"), index); err != nil {
-		return err
+	// Hosts that cannot answer every route with index.html often send 404.html.
+	for _, name := range []string{"index.html", "404.html"} {
+		if err := writeAtomically(filepath.Join(out, name), index); err != nil {
+			return err
+		}
 	}
 	present, err := os.ReadDir(filepath.Join(out, assetDir))
 	if err != nil {

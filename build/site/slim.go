@@ -125,10 +125,12 @@ func (l library) slimCopy(original, root, tag string) (string, error) {
 	})
 }
 
+var forWasm = []string{"GOOS=js", "GOARCH=wasm"}
+
 func goForWasm(ctx context.Context, root string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Stderr, cmd.Env = root, &stderr, append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	cmd.Dir, cmd.Stderr, cmd.Env = root, &stderr, append(os.Environ(), forWasm...)
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("go %s for wasm: %w\n%s", args[0], err, &stderr)
