@@ -47,6 +47,8 @@ func (p *workerPort) Terminate() {
 	p.worker.Set("onmessage", nil)
 	p.worker.Set("onerror", nil)
 	p.worker.Call("terminate")
+	// The page's loader then looks whether the site was replaced, and the worker's files with it.
+	js.Global().Call("dispatchEvent", js.Global().Get("Event").New("berth-worker-stopped"))
 	p.onMessage.Release()
 	p.onError.Release()
 }

@@ -23,6 +23,20 @@ function loadStyles(name: string): Promise<unknown> {
   });
 }
 
+let typedAt = "";
+addEventListener("input", () => (typedAt = location.pathname), { capture: true });
+
+/** Reloads if a file is missing because the site was replaced, unless that would cost a terminal or what was typed here. */
+async function recover(): Promise<void> {
+  const index = await fetch(location.href, { cache: "no-store" }).then(
+    (response) => response.text(),
+    () => "",
+  );
+  const replaced = index.includes("data-assets=") && Object.values(assets).some((file = "") => !index.includes(file));
+  if (replaced && typedAt !== location.pathname && !document.querySelector(".xterm")) location.reload();
+}
+addEventListener("berth-worker-stopped", recover);
+
 let attempts = 0;
 
 function module(name: string): Promise<unknown> {
@@ -35,6 +49,7 @@ function module(name: string): Promise<unknown> {
       () => {
         attempts++;
         modules.delete(name);
+        void recover();
         throw new Error("its file could not be fetched. The network is down, or the console was updated: reload the page");
       },
     );
