@@ -7,16 +7,20 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/yaml"
 
 	"berth/build/chart"
 	"berth/build/toolchain"
+	"berth/charts-repo/mirror"
+	"berth/internal/config"
 	"berth/internal/platform"
 	"berth/provisioner/settings"
 	"berth/sandbox/sandboxtest"
@@ -37,13 +41,22 @@ func helm(t *testing.T, values string, args ...string) (string, error) {
 	dir := t.TempDir()
 	must(t, chart.Write(filepath.Join(dir, "chart")))
 	must(t, os.WriteFile(filepath.Join(dir, "values.yaml"), []byte(values), 0o600))
-	cmd := exec.Command(program, append(args, "./chart", "--values", "values.yaml", "--namespace", "berth-system")...)
+	must(t, os.WriteFile(filepath.Join(dir, "least.yaml"), []byte(least), 0o600))
+	cmd := exec.Command(program, append(args, "./chart", "--values", "least.yaml", "--values", "values.yaml", "--namespace", "berth-system")...)
 	cmd.Dir = dir
 	out, err := cmd.CombinedOutput()
 	return string(out), err
 }
 
-const withImage = "provisioner: {image: registry.example.org/berth-provisioner:1}\n"
+// least are the values without which the chart does not install.
+const least = `
+provisioner: {image: registry.example.org/berth-provisioner:1}
+console:
+  url: https://console.example.org/berth/
+  apiServer: https://api.example.org
+  image: registry.example.org/berth-console:1
+  catalogue: {image: registry.example.org/berth-catalogue:1}
+`
 
 // render returns the chart's objects by "Kind/name".
 func render(t *testing.T, values string) map[string][]byte {
@@ -63,7 +76,7 @@ func render(t *testing.T, values string) map[string][]byte {
 
 func TestTheChartAndItsReadersAgree(t *testing.T) {
 	t.Parallel()
-	objects := render(t, withImage+"quota: {secrets: 1000000, requests.cpu: 0.5}\nconsole: {help: \"## {{ Hi }}\\n\\\"you\\\"\"}")
+	objects := render(t, "quota: {secrets: 1000000, requests.cpu: 0.5}\nconsole: {help: \"## {{ Hi }}\\n\\\"you\\\"\"}")
 	var cm corev1.ConfigMap
 	must(t, yaml.Unmarshal(objects["ConfigMap/"+settings.ConfigMap], &cm))
 	_, err := settings.Parse(cm.Data[settings.Key])
@@ -80,9 +93,50 @@ func TestTheChartAndItsReadersAgree(t *testing.T) {
 	}
 }
 
+func TestTheConsoleCanReadItsSettings(t *testing.T) {
+	t.Parallel()
+	objects := render(t, `console:
+  config: {title: "A \"lab\"", repositories: [{name: more, url: "https://charts.example.org"}]}
+  ingress: {tlsSecret: certificate}
+  catalogue: {claim: kept, charts: [{name: web, repository: "oci://example.org/charts", overlay: {size: 2}}]}`)
+	var cm corev1.ConfigMap
+	must(t, yaml.UnmarshalStrict(objects["ConfigMap/berth-console"], &cm))
+	got, err := config.Parse([]byte(cm.Data["config.json"]))
+	must(t, err)
+	if got.APIServer != "https://api.example.org" || got.Title != `A "lab"` || len(got.Repositories) != 2 {
+		t.Errorf("config.json is %+v", got)
+	}
+	var deployment appsv1.Deployment
+	must(t, yaml.UnmarshalStrict(objects["Deployment/berth-console"], &deployment))
+	volumes, mounted := deployment.Spec.Template.Spec.Volumes, fstest.MapFS{}
+	for _, item := range volumes[0].ConfigMap.Items {
+		mounted[item.Path] = &fstest.MapFile{Data: []byte(cm.Data[item.Key])}
+	}
+	if list, err := mirror.ReadList(mounted, "catalogue.yaml"); err != nil || len(list) != 1 || string(list[0].Overlay) != "size: 2\n" {
+		t.Errorf("the list is %+v (%v)", list, err)
+	}
+	var ingress networkingv1.Ingress
+	must(t, yaml.UnmarshalStrict(objects["Ingress/berth-console"], &ingress))
+	rule, claim := ingress.Spec.Rules[0], volumes[len(volumes)-1].PersistentVolumeClaim
+	if rule.Host != "console.example.org" || rule.HTTP.Paths[0].Path != "/berth" || ingress.Spec.TLS[0].SecretName != "certificate" || claim == nil {
+		t.Errorf("the Ingress is %+v, and the claim %v", ingress.Spec, claim)
+	}
+}
+
+func TestEveryChartHasBerthsVersion(t *testing.T) {
+	dir := t.TempDir()
+	must(t, chart.Write(dir))
+	for _, folder := range []string{".", chart.Console} {
+		text, err := os.ReadFile(filepath.Join(dir, folder, "Chart.yaml"))
+		if want := "\nversion: " + chart.Version() + "\nappVersion: " + chart.Version() + "\n"; err != nil || !strings.Contains(string(text), want) {
+			t.Errorf("%s: %v\n%s", folder, err, text)
+		}
+	}
+}
+
 func TestUninstallingKeepsGuardsAndClosesSignUp(t *testing.T) {
 	t.Parallel()
-	objects := render(t, withImage)
+	objects := render(t, "")
 	for name, text := range objects {
 		needed := strings.HasPrefix(name, "ValidatingAdmissionPolicy") || strings.HasPrefix(name, "CustomResourceDefinition") || strings.HasPrefix(name, "ClusterRole/berth-tenant-")
 		if kept := strings.Contains(string(text), "helm.sh/resource-policy: keep"); needed && !kept || kept && strings.HasSuffix(name, "sign-up") {
@@ -98,12 +152,13 @@ func TestTheChartsPodsPassRestricted(t *testing.T) {
 	t.Parallel()
 	c := sandboxtest.Shared(t)
 	admin, ns := kubernetes.NewForConfigOrDie(c.Admin()).CoreV1(), c.Tenant(t).Namespace
-	objects := render(t, withImage)
-	var deployment appsv1.Deployment
+	objects := render(t, "")
+	var deployment, console appsv1.Deployment
 	var job batchv1.Job
 	must(t, yaml.UnmarshalStrict(objects["Deployment/berth-provisioner"], &deployment))
 	must(t, yaml.UnmarshalStrict(objects["Job/berth-open-sign-up"], &job))
-	for _, spec := range []corev1.PodSpec{deployment.Spec.Template.Spec, job.Spec.Template.Spec} {
+	must(t, yaml.UnmarshalStrict(objects["Deployment/berth-console"], &console))
+	for _, spec := range []corev1.PodSpec{deployment.Spec.Template.Spec, console.Spec.Template.Spec, job.Spec.Template.Spec} {
 		spec.ServiceAccountName = ""
 		_, err := admin.Pods(ns).Create(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "pod"}, Spec: spec}, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 		must(t, err)
@@ -113,21 +168,25 @@ func TestTheChartsPodsPassRestricted(t *testing.T) {
 func TestMistakesInValuesAreNamed(t *testing.T) {
 	t.Parallel()
 	for values, want := range map[string]string{
-		"":                                  "provisioner.image must name",
-		"profile: []":                       "profile",
-		"guards: {storageClass: [fast]}":    "storageClass",
-		"quota: {requests.memory: 4GB}":     "requests.memory",
-		"quota: {pods: null}":               "pods",
-		"domains: {userSuffix: .u.example}": "userSuffix",
-		"network: {ingressFrom: [{}]}":      "ingressFrom",
-		"profiles: [{name: a}, {name: a}]":  "used twice",
-		"domains: {userSuffix: a.org, teamSuffix: t.a.org}":       "overlap",
-		"profiles: [{name: a, groups: ['system:authenticated']}]": "groups",
-		"guards: {ingressAnnotations: {a: '('}}":                  "missing closing )",
+		"provisioner: {image: ''}":                                      "provisioner.image must name",
+		"console: {image: ''}":                                          "console.image must name",
+		"console: {apiServer: ''}":                                      "console.apiServer must be",
+		"console: {url: ''}":                                            "console.url must be",
+		"console: {url: 'http://console.example.org'}":                  "url",
+		"console: {passthrough: true}":                                  "passthrough",
+		"console: {catalogue: {every: 1d}}":                             "every",
+		"console: {config: {auth: {issuer: 'https://id.example.org'}}}": "clientId",
+		"profile: []":                                                   "profile",
+		"guards: {storageClass: [fast]}":                                "storageClass",
+		"quota: {requests.memory: 4GB}":                                 "requests.memory",
+		"quota: {pods: null}":                                           "pods",
+		"domains: {userSuffix: .u.example}":                             "userSuffix",
+		"network: {ingressFrom: [{}]}":                                  "ingressFrom",
+		"profiles: [{name: a}, {name: a}]":                              "used twice",
+		"domains: {userSuffix: a.org, teamSuffix: t.a.org}":             "overlap",
+		"profiles: [{name: a, groups: ['system:authenticated']}]":       "groups",
+		"guards: {ingressAnnotations: {a: '('}}":                        "missing closing )",
 	} {
-		if values != "" {
-			values = withImage + values
-		}
 		if out, err := helm(t, values, "template", "--kube-version", "1.30.0", "berth"); err == nil || !strings.Contains(out, want) {
 			t.Errorf("%q: got %v, want an error with %q:\n%.400s", values, err, want, out)
 		}
@@ -137,13 +196,13 @@ func TestMistakesInValuesAreNamed(t *testing.T) {
 func TestNotesGiveTheAPIServersSettings(t *testing.T) {
 	t.Parallel()
 	c := sandboxtest.Shared(t)
-	values := withImage + "console: {url: 'https://console.example.org/berth/', kubelogin: {issuer: 'https://id.example.org'}}"
+	values := "console: {config: {auth: {issuer: 'https://id.example.org', clientId: berth}}, kubelogin: {clientId: kubectl}}"
 	out, err := helm(t, values, "install", "--kubeconfig", c.Kubeconfig(), "--dry-run=client", "--take-ownership", "--disable-openapi-validation", "notes")
 	_, notes, _ := strings.Cut(out, "\nNOTES:")
 	for _, want := range []string{
 		`--cors-allowed-origins='^https://console\.example\.org$'`,
 		"=NodeRestriction,AlwaysPullImages,PodTolerationRestriction\n",
-		"url: https://id.example.org", `groups: {claim: groups, prefix: "oidc:"}`,
+		"url: https://id.example.org", `audiences: ["berth","kubectl"]`, `groups: {claim: groups, prefix: "oidc:"}`,
 	} {
 		if !strings.Contains(notes, want) {
 			t.Errorf("the notes lack %s (%v):\n%s", want, err, out[max(0, len(out)-2000):])

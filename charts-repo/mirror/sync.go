@@ -116,20 +116,32 @@ func (r *Repository) update(ctx context.Context, from *sources, listed Listed, o
 	old := r.find(fresh.Name, fresh.Version)
 	if old != nil && old.Digest == fresh.Digest && old.Annotations[overlayAnnotation] == fresh.Annotations[overlayAnnotation] {
 		old.withheld = old.Verdict() == Refused || old.withheld && o.Hold
-		return fresh.Version + " is unchanged", nil
+		if old.Icon != "" {
+			return fresh.Version + " is unchanged", nil
+		}
+		return fresh.Version + " is unchanged" + r.setIcon(old, fresh.Icon, o), nil
 	}
 	outcome := fresh.Version + " is new"
 	if old != nil {
 		outcome = fresh.Version + " has changed"
 	}
-	if address := fresh.Icon; o.From != "" || address == "" {
-		fresh.Icon = ""
-	} else if fresh.Icon, err = r.copyIcon(address); err != nil {
-		outcome += ", and has no icon: " + err.Error()
-	}
+	outcome += r.setIcon(fresh, fresh.Icon, o)
 	fresh.withheld = o.Hold
 	r.charts = append(slices.DeleteFunc(r.charts, func(c *Chart) bool { return c == old }), fresh)
 	return outcome, nil
+}
+
+// setIcon gives a chart a copy of the icon at address, or else none, and then says why.
+func (r *Repository) setIcon(c *Chart, address string, o Options) (remark string) {
+	if c.Icon = ""; o.From != "" || address == "" {
+		return ""
+	}
+	icon, err := r.copyIcon(address)
+	if err != nil {
+		return ", and has no icon: " + err.Error()
+	}
+	c.Icon = icon
+	return ""
 }
 
 // describe checks that an archive is the listed chart, whole, and within the console's limits.

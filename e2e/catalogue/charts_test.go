@@ -113,7 +113,11 @@ func TestSyncMirrorsEachKindOfSource(t *testing.T) {
 	}
 	w.expect(w.read("catalogue/index.yaml"), "icon: icons/", "!127.0.0.1", "!verified")
 	w.expect(w.read("catalogue/web-1.0.0.values.yaml"), "replicas: 2")
-	w.expect(w.charts(true, "sync", "--list", "list.yaml"), "!is new", "!has changed")
+	w.write("upstream/boxed.svg", "<svg><g/></svg>")
+	w.expect(w.charts(true, "sync", "--list", "list.yaml"), "!is new", "!has changed", "boxed 0.3.0 is unchanged\n", "near 0.1.0 is unchanged, and has no icon")
+	if icons := strings.Count(w.read("catalogue/index.yaml"), "icon: icons/"); icons != 2 {
+		t.Errorf("the index has %d icons, and should now have boxed's too", icons)
+	}
 
 	// One source lies and one is down. The third still moves on, and nothing is lost.
 	release("web", "1.1.0")

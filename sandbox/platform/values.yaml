@@ -5,6 +5,7 @@ domains:
 guards:
   canaryAddresses: ["http://prometheus.monitoring:9090", "http://loadtester.{namespace}"]
 console:
+  enabled: false
   help: |
     ## This is a sandbox
 

@@ -9,6 +9,11 @@ dependencies:
   - name: policies
     version: 0.1.0
     repository: file://../../../policies/chart
+  - name: berth-console
+    alias: console
+    version: 0.1.0
+    repository: file://../console
+    condition: console.enabled
   - name: baselines
     version: 0.1.0
     repository: file://../../../provisioner/baseline/chart

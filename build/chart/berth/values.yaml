@@ -172,11 +172,13 @@ fairness:
   # Namespaces of your own controllers, which stay out of that share.
   platformNamespaces: []
 
-# What the console is told before a person has any other right.
+# The console and its catalogue. The subchart berth-console has the other values: config, passThrough, ingress, catalogue.
 console:
+  # False if you serve the static site yourself.
+  enabled: true
   # Where the console is served. NOTES and berth verify derive the CORS pattern from it.
   url: ""
-  # The API server's address and CA (PEM), for the kubeconfigs that the console hands out.
+  # The API server's address, for browsers and for the kubeconfigs that the console hands out, and its CA (PEM) for those.
   apiServer: ""
   ca: ""
   kubelogin: {issuer: "", clientId: "", scopes: []}
