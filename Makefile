@@ -7,6 +7,11 @@ SANDBOX_FLAGS ?=
 PACKAGES ?= ./...
 TEST_FLAGS ?=
 BENCH ?= .
+# What `make dist` and `make images` build for, with commas between. Each takes some minutes the first time.
+PLATFORMS ?= linux/amd64,linux/arm64
+# Where `make images` pushes, such as registry.example.org/berth, and what.
+REGISTRY ?=
+IMAGES ?= console,provisioner,catalogue,shell
 
 BUILD := go run ./build/cmd/berth-build
 WASM := GOOS=js GOARCH=wasm
@@ -22,7 +27,7 @@ endef
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help run build site programs test bench corpus lint lint-go lint-web lint-generated format install
+.PHONY: help run build site programs test bench corpus lint lint-go lint-web lint-generated format install dist images embedded-site
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,12 +35,14 @@ help: ## List the targets
 run: build ## Start a local cluster with the console, until Ctrl-C
 	bin/berth sandbox up $(SANDBOX_FLAGS)
 
-build: site ## Build bin/berth and the static site in dist/site
-	rm -rf build/assets/site && cp -R dist/site build/assets/site
+build: embedded-site ## Build bin/berth and the static site in dist/site
 	go build -tags release -o bin/berth ./cmd/berth
 
 site:
 	$(BUILD) site dist/site
+
+embedded-site: site
+	rm -rf build/assets/site && cp -R dist/site build/assets/site
 
 # Compiling these beside the tests would starve both.
 programs:
@@ -71,6 +78,14 @@ lint-generated:
 format: ## Format the Go, TypeScript and CSS
 	go fmt ./...
 	$(BUILD) exec biome format --write .
+
+dist: embedded-site ## Write berth's archives, the site, the charts and checksums to dist/
+	$(BUILD) dist --platforms '$(PLATFORMS)' dist
+
+images: ## Push the images to REGISTRY=HOST/PATH, and write the chart and dist/images.yaml
+	@test -n "$(REGISTRY)" || { echo "Name your registry: make images REGISTRY=registry.example.org/berth" >&2; exit 2; }
+	$(BUILD) site dist/site
+	$(BUILD) images --registry '$(REGISTRY)' --only '$(IMAGES)' --platforms '$(PLATFORMS)' dist
 
 install: build ## Put berth in PREFIX/bin
 	install -d "$(DESTDIR)$(PREFIX)/bin"

@@ -32,18 +32,19 @@ func (s *sandbox) startAddOns(ctx context.Context, n node) {
 		s.startParts(ctx,
 			part{control.Node, s.awaitNode, "Pods will not start"},
 			part{control.DNS, s.startDNS, "Pods will not resolve names"})
+		ingress := part{control.Ingress, s.startIngress, "Ingresses will not answer"}
+		policy := part{control.NetworkPolicy, func(ctx context.Context) error { return s.startNetworkPolicy(ctx, n) }, "NetworkPolicies will not be enforced"}
+		if s.Vacant {
+			s.startParts(ctx, ingress, policy)
+		}
 		if s.Bare {
 			return
 		}
 		s.background.Go(func() {
-			s.startParts(ctx,
-				part{control.Ingress, s.startIngress, "Ingresses will not answer"},
-				part{control.Shell, fetchShell, "The kubectl shell will not start"})
+			s.startParts(ctx, ingress, part{control.Shell, fetchShell, "The kubectl shell will not start"})
 		})
 		// These two are compiled on first use, one at a time.
-		s.startParts(ctx,
-			part{control.NetworkPolicy, func(ctx context.Context) error { return s.startNetworkPolicy(ctx, n) }, "NetworkPolicies will not be enforced"},
-			part{control.Metrics, s.startMetrics, "There will be no usage figures or autoscaling"})
+		s.startParts(ctx, policy, part{control.Metrics, s.startMetrics, "There will be no usage figures or autoscaling"})
 	})
 }
 

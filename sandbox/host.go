@@ -119,9 +119,12 @@ func (s *sandbox) site() (http.Handler, error) {
 	}
 	s.update(func(status *control.Status) { status.Config = cfg })
 
-	charts := s.dir.Path(chartsFolder)
-	if err := errors.Join(os.RemoveAll(charts), os.Mkdir(charts, 0o755), chartsrepo.WriteOwn(charts)); err != nil {
-		return nil, fmt.Errorf("writing the catalogue: %w", err)
+	charts := s.Charts
+	if charts == "" {
+		charts = s.dir.Path(chartsFolder)
+		if err := errors.Join(os.RemoveAll(charts), os.Mkdir(charts, 0o755), chartsrepo.WriteOwn(charts)); err != nil {
+			return nil, fmt.Errorf("writing the catalogue: %w", err)
+		}
 	}
 	transport, err := rest.TransportFor(rest.AnonymousClientConfig(s.admin))
 	if err != nil {
@@ -163,6 +166,8 @@ func (s *sandbox) route(site http.Handler) http.Handler {
 			ingress.ServeHTTP(w, r)
 		case strings.HasPrefix(r.URL.Path, providerPath+"/"):
 			signIn.ServeHTTP(w, r)
+		case s.Vacant:
+			ingress.ServeHTTP(w, r)
 		default:
 			site.ServeHTTP(w, r)
 		}

@@ -7,6 +7,7 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
+	"berth/build/image"
 	"berth/build/toolchain"
 	"berth/sandbox/registry"
 )
@@ -23,11 +24,15 @@ var shellPrograms = map[string]string{"kubectl": "kubectl", "helm4": "helm"}
 // startRegistry serves images on the node's loopback address. Each is busybox
 // with some of the toolchain's programs added.
 func (s *sandbox) startRegistry(ctx context.Context, busybox string) error {
-	base, err := registry.Busybox(ctx, busybox)
+	files, err := image.Busybox(ctx, busybox, busybox)
 	if err != nil {
 		return err
 	}
-	images := &registry.Registry{Offline: s.Offline}
+	base, err := registry.NewLayer(files...)
+	if err != nil {
+		return err
+	}
+	images := &registry.Registry{Offline: s.Offline, Spared: s.Registry}
 	add := func(repository string, config v1.Config, programs map[string]string) {
 		images.Add(repository, func() (*registry.Image, error) {
 			layers := []*registry.Layer{base}
@@ -60,7 +65,7 @@ func programLayer(ctx context.Context, name, target string) (*registry.Layer, er
 	if err != nil {
 		return nil, err
 	}
-	files, err := registry.Program(ctx, path, target)
+	files, err := image.Program(ctx, path, target)
 	if err != nil {
 		return nil, err
 	}

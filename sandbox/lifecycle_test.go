@@ -189,6 +189,9 @@ func TestAStartThatCannotWorkSaysWhatToDo(t *testing.T) {
 	t.Run("the port is none", func(t *testing.T) {
 		newOwn(t).refuse("from 1 to 65535", "up", "--port", "80800")
 	})
+	t.Run("the catalogue is none", func(t *testing.T) {
+		newOwn(t).refuse("--charts must name a folder that `berth charts sync` wrote", "up", "--charts", t.TempDir())
+	})
 	t.Run("a program is missing", func(t *testing.T) {
 		o := newOwn(t)
 		o.env = []string{"BERTH_PROGRAM_KUBE_APISERVER=" + filepath.Join(o.dir, "missing")}

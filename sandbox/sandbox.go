@@ -63,8 +63,15 @@ type Options struct {
 	Port int
 	// Offline keeps the registry from passing pulls on.
 	Offline bool
+	// Registry names one registry that may be pulled from even then.
+	Registry string
+	// Charts is the folder of a Helm repository, to serve in place of Berth's own charts.
+	Charts string
 	// NoNode runs the control plane alone, and Bare leaves out Berth and every add-on but DNS.
 	NoNode, Bare bool
+	// Vacant is Bare for a test that installs Berth itself: NetworkPolicies are
+	// enforced, and Ingresses answer where the console would.
+	Vacant bool
 	// WhileUsed makes a throw-away sandbox, which ends and deletes its state a
 	// minute after the last lock on control.Dir.UsersLock is gone.
 	WhileUsed bool
@@ -109,6 +116,10 @@ func Up(ctx context.Context, o Options) (err error) {
 	if o.Dir, err = filepath.Abs(o.Dir); err != nil {
 		return err
 	}
+	if _, err := os.Stat(filepath.Join(o.Charts, "index.yaml")); o.Charts != "" && err != nil {
+		return fmt.Errorf("--charts must name a folder that `berth charts sync` wrote: %w", err)
+	}
+	o.Bare = o.Bare || o.Vacant
 	s := &sandbox{Options: o, dir: control.Dir(o.Dir), began: time.Now(), exposed: map[int]net.Listener{}}
 	s.status = control.Status{PID: os.Getpid(), Parts: map[string]control.Part{}}
 	if s.status.Executable, err = os.Executable(); err != nil {
@@ -198,7 +209,7 @@ func (o Options) whyNoNode(system string, user int) string {
 	case system != "linux":
 		return "Pods will not start: only Linux can run the sandbox's node. To get one, run the sandbox as root in a Linux virtual machine."
 	case user != 0:
-		return "Pods will not start: the sandbox's node needs root. To get one, stop the sandbox and run `sudo env PATH=\"$PATH\" bin/berth sandbox up`."
+		return "Pods will not start: the sandbox's node needs root. To get one, stop the sandbox and run `sudo env PATH=\"$PATH\" " + os.Args[0] + " sandbox up`."
 	}
 	return ""
 }

@@ -15,6 +15,8 @@ import (
 // service and clash with Docker's.
 type debian struct {
 	name string
+	// arch, if set, is the processor that it is for. It then comes alone, without libraries.
+	arch string
 	// with lists packages whose files must lie beside its own, even if the machine has them.
 	with []string
 	// programs maps each name in bin to its path in the package.
@@ -23,7 +25,7 @@ type debian struct {
 	orOnPath string
 }
 
-func (d debian) folder() string { return "debian-" + d.name }
+func (d debian) folder() string { return strings.TrimSuffix("debian-"+d.name+"-"+d.arch, "-") }
 
 func (d debian) install(ctx context.Context, dir string) error {
 	bin, root, archives := filepath.Join(dir, "bin"), filepath.Join(dir, "root"), filepath.Join(dir, "archives")
@@ -41,10 +43,19 @@ func (d debian) install(ctx context.Context, dir string) error {
 	}
 	progress(ctx, "Fetching Debian's package %s", d.name)
 	apt := func(args ...string) error {
-		_, err := run(exec.CommandContext(ctx, "apt-get", append([]string{"-qq", "-o", "Debug::NoLocking=1", "-o", "Dir::Cache=" + dir}, args...)...))
+		options := []string{"-qq", "-o", "Debug::NoLocking=1", "-o", "Dir::Cache=" + dir}
+		if d.arch != "" {
+			options = append(options, "-o", "APT::Architecture="+d.arch, "-o", "APT::Architectures="+d.arch, "-o", "Dir::State::status="+os.DevNull)
+		}
+		cmd := exec.CommandContext(ctx, "apt-get", append(options, args...)...)
+		cmd.Dir = archives
+		_, err := run(cmd)
 		return err
 	}
 	fetch := append([]string{"install", "--download-only", "--reinstall", "--no-install-recommends", "--yes", d.name}, d.with...)
+	if d.arch != "" {
+		fetch = []string{"download", d.name}
+	}
 	if apt(fetch...) != nil {
 		// The machine's package lists are missing or stale, and not ours to update.
 		own := []string{"-o", "Dir::State::Lists=" + lists}

@@ -74,6 +74,10 @@ var programs = map[string]program{
 		}}},
 	// A machine's own busybox often lacks applets that pods need, so it comes last.
 	"busybox": {from: debian{name: "busybox", programs: map[string]string{"busybox": "bin/busybox"}, orOnPath: "busybox"}},
+	// These two go into the kubectl shell's image.
+	"busybox-amd64": {from: debian{name: "busybox-static", arch: "amd64", programs: map[string]string{"busybox-amd64": "bin/busybox"}}},
+	"busybox-arm64": {from: debian{name: "busybox-static", arch: "arm64", programs: map[string]string{"busybox-arm64": "bin/busybox"}}},
+	"nginx":         {from: debian{name: "nginx", programs: map[string]string{"nginx": "usr/sbin/nginx"}}, onPath: []string{"nginx", "/usr/sbin/nginx"}},
 	"chromium": {from: debian{name: "chromium", with: []string{"chromium-common"}, programs: map[string]string{"chromium": "usr/lib/chromium/chromium"}},
 		onPath: []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
 			"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium"}},

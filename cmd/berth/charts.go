@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/tools/clientcmd"
 
-	chartsrepo "berth/charts-repo"
 	"berth/charts-repo/mirror"
 	"berth/charts-repo/trial"
 )
@@ -20,10 +18,14 @@ func init() {
 		Use:   "charts",
 		Short: "Mirror and verify the catalogue of Helm charts",
 		Example: `  berth charts sync --dir catalogue --hold
-  berth charts verify --dir catalogue --kubeconfig admin.kubeconfig`,
+  berth charts verify --dir catalogue --kubeconfig admin.kubeconfig
+  berth charts image --dir catalogue registry.example.org/berth/our-catalogue:1`,
+		// Without these two, a mistyped subcommand would print help and succeed.
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	dir := charts.PersistentFlags().String("dir", "catalogue", "the folder of the Helm repository")
-	charts.AddCommand(syncCommand(dir), trialCommand(dir))
+	charts.AddCommand(syncCommand(dir), trialCommand(dir), imageCommand(dir))
 	root.AddCommand(charts)
 }
 
@@ -37,12 +39,8 @@ func syncCommand(dir *string) *cobra.Command {
   berth charts sync --dir catalogue --list ours/catalogue.yaml --hold`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			folder, name := chartsrepo.List()
-			if file != "" {
-				options.Base = filepath.Dir(file)
-				folder, name = os.DirFS(options.Base), filepath.Base(file)
-			}
-			list, err := mirror.ReadList(folder, name)
+			options.Base = filepath.Dir(file)
+			list, err := mirror.Lists(file, file == "")
 			if err != nil {
 				return fmt.Errorf("reading the list: %w", err)
 			}

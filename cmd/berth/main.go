@@ -13,8 +13,19 @@ import (
 
 // root is the berth command. Each subcommand's file adds itself to it.
 var root = &cobra.Command{
-	Use:           "berth",
-	Short:         "Berth makes one shared Kubernetes cluster a service",
+	Use:   "berth",
+	Short: "Berth makes one shared Kubernetes cluster a service",
+	Example: `  # Try it on this machine
+  berth sandbox up
+
+  # Open the console on the cluster that kubectl uses
+  berth serve --kubeconfig
+
+  # Check an installation
+  berth verify
+
+  # Complete commands in bash; zsh and fish work alike
+  source <(berth completion bash)`,
 	SilenceUsage:  true,
 	SilenceErrors: true,
 }

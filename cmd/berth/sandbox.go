@@ -60,7 +60,7 @@ func sandboxUp(options *sandbox.Options) *cobra.Command {
 	up := &cobra.Command{
 		Use:     "up",
 		Short:   "Start the sandbox, and run it until Ctrl-C or down",
-		Example: "  berth sandbox up\n  berth sandbox up --detach --offline --port 9000 --dir ./second",
+		Example: "  berth sandbox up\n  berth sandbox up --detach --offline --port 9000 --dir ./second\n  berth sandbox up --charts ./catalogue",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			self, err := os.Executable()
@@ -79,10 +79,15 @@ func sandboxUp(options *sandbox.Options) *cobra.Command {
 	flags := up.Flags()
 	flags.BoolVar(&detach, "detach", false, "return once the sandbox is ready, and leave it running")
 	flags.BoolVar(&options.Offline, "offline", false, "serve only the sandbox's own images, and pull none from other registries")
+	flags.StringVar(&options.Registry, "registry", "", "`host:port` of one registry to pull from even with --offline")
+	flags.StringVar(&options.Charts, "charts", "", "`folder` of a catalogue to serve, in place of Berth's own three charts")
 	flags.IntVar(&options.Port, "port", 8080, "port of the console; 0 takes any free one")
 	flags.BoolVar(&options.NoNode, "no-node", false, "run the control plane alone, so that no pod starts")
 	flags.BoolVar(&options.Bare, "bare", false, "for tests: install nothing of Berth, and no add-on but DNS")
 	flags.BoolVar(&options.WhileUsed, "while-used", false, "for tests: stop and delete the state once no test uses the sandbox")
-	flags.Lookup("bare").Hidden, flags.Lookup("while-used").Hidden = true, true
+	flags.BoolVar(&options.Vacant, "vacant", false, "for tests: as --bare, with NetworkPolicies, and Ingresses in the console's place")
+	for _, name := range []string{"bare", "vacant", "while-used"} {
+		flags.Lookup(name).Hidden = true
+	}
 	return up
 }

@@ -78,5 +78,6 @@ a check fails.`,
 	flags.StringVar(&options.Image, "image", "", "a busybox image for the test pods (default: the chart's console.debugImage)")
 	flags.BoolVar(&options.SkipNetwork, "skip-network", false, "leave out the check that runs pods")
 	flags.DurationVar(&options.Patience, "timeout", 2*time.Minute, "the longest wait for any one step")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"table", "json"}, cobra.ShellCompDirectiveNoFileComp)))
 	root.AddCommand(cmd)
 }

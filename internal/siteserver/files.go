@@ -29,6 +29,7 @@ var contentTypes = map[string]string{
 	".json": "application/json",
 	".svg":  "image/svg+xml",
 	".tgz":  "application/gzip",
+	".txt":  "text/plain; charset=utf-8",
 	".wasm": "application/wasm",
 	".yaml": "text/plain; charset=utf-8",
 }

@@ -28,6 +28,8 @@ const Host = "berth.local"
 type Registry struct {
 	// Offline turns the pass-through off.
 	Offline bool
+	// Spared names a registry whose pulls are passed on even then.
+	Spared string
 
 	images sync.Map // From a repository's full name to a func() (*Image, error).
 }
@@ -78,7 +80,7 @@ func (reg *Registry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	if reg.Offline || host == Host {
+	if reg.Offline && host != reg.Spared || host == Host {
 		http.Error(w, "the sandbox has no such image, and does not look elsewhere", http.StatusNotFound)
 		return
 	}

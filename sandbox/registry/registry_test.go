@@ -19,6 +19,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/validate"
 
+	"berth/build/archive"
 	"berth/sandbox/registry"
 )
 
@@ -121,7 +122,7 @@ func TestOfflineAsksNoOtherRegistry(t *testing.T) {
 func TestAnOwnImageAnswersToItsUsualTags(t *testing.T) {
 	reg := &registry.Registry{Offline: true}
 	reg.Add("docker.io/library/busybox", func() (*registry.Image, error) {
-		layer, err := registry.NewLayer(registry.File{Path: "/greeting", Content: "hello"})
+		layer, err := registry.NewLayer(archive.File{Path: "/greeting", Content: "hello"})
 		if err != nil {
 			return nil, err
 		}

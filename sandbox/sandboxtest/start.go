@@ -77,6 +77,14 @@ func Private(t testing.TB) *Cluster {
 	return private(t, "--no-node")
 }
 
+// Vacant starts a private cluster as an operator would have it: with a node, an
+// ingress controller on its URL, NetworkPolicies and the provider, but nothing of
+// Berth. Its node may pull from registry, a host and port on this machine.
+func Vacant(t testing.TB, registry string) *Cluster {
+	t.Helper()
+	return private(t, "--vacant", "--registry", registry)
+}
+
 func private(t testing.TB, flags ...string) *Cluster {
 	t.Helper()
 	berth, dir := Berth(t), control.Dir(t.TempDir())
