@@ -3,7 +3,6 @@ package helmwasm
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"strings"
 
@@ -35,27 +34,6 @@ func (c *Client) Deploy(ctx context.Context, archive []byte, req workerapi.Deplo
 		failed.Revision = op.history.newestNumber()
 	}
 	return nil, failed
-}
-
-// undo takes back a failed install or upgrade, and says how that went.
-func (op *operation) undo(ctx context.Context, p *plan) string {
-	op.say(workerapi.PhaseWarning, nil, "The %s failed, and is being taken back", p.verb)
-	if p.verb == install {
-		op.Wait = false
-		if _, err := op.uninstall(ctx, true); err != nil {
-			return fmt.Sprintf("Removing the release failed too: %v", err)
-		}
-		return "The release has been removed again."
-	}
-	op.MaxHistory = -1 // The revision to return to must not be pruned.
-	target, err := op.lastGood(ctx)
-	if err == nil {
-		_, err = op.rollback(ctx, target)
-	}
-	if err != nil {
-		return fmt.Sprintf("Rolling back failed too: %v", err)
-	}
-	return fmt.Sprintf("The release has been rolled back to revision %d.", target)
 }
 
 // Render returns what Deploy would store, and changes nothing.

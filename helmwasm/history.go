@@ -85,6 +85,10 @@ func (h *history) current(ctx context.Context) (*release.Record, error) {
 	return nil, failure(workerapi.CodeNotFound, "There is no release %s in %s.", h.Name, h.Namespace)
 }
 
+func (h *history) has(status release.Status) bool {
+	return slices.ContainsFunc(h.revisions, func(rev *revision) bool { return rev.Status == status })
+}
+
 func (h *history) find(number int) *revision {
 	for _, rev := range h.revisions {
 		if rev.Revision == number {

@@ -59,6 +59,9 @@ func (op *operation) planInstall(ctx context.Context, replace bool) (*plan, erro
 		return nil, err
 	case newest == nil || newest.Info.Status != release.Uninstalled && newest.Info.Status != release.Failed:
 		return nil, failure(workerapi.CodeNameInUse, "There is already a release named %s in %s. Choose another name, or upgrade that one.", op.Name, op.Namespace)
+	case newest.Info.Status == release.Failed && op.history.has(release.Deployed):
+		// Helm would install over it, though only its last change failed and the app may well be running.
+		return nil, failure(workerapi.CodeNameInUse, "There is already a release named %s in %s, whose last change failed. Choose another name, or upgrade that one.", op.Name, op.Namespace)
 	case !replace:
 		return nil, failure(workerapi.CodeNameInHistory, "The name %s belongs to a release that is %s. Choose another name, or replace that release.", op.Name, newest.Info.Status)
 	case newest.Info.Status == release.Uninstalled:
@@ -123,7 +126,26 @@ func (op *operation) planRollback(ctx context.Context, number int) (*plan, error
 		record.Hooks = append(record.Hooks, new(*hook))
 	}
 	p := &plan{verb: rollback, record: record, base: newest}
-	return p, op.readObjects(p)
+	if err := op.readObjects(p); err != nil {
+		return nil, err
+	}
+	return p, op.recallLeftovers(ctx, p)
+}
+
+// recallLeftovers gives a baseline to the objects that an unfinished revision meant to delete. With none,
+// they would be patched from their live form, and lose whatever a controller or a person has put in them.
+func (op *operation) recallLeftovers(ctx context.Context, p *plan) error {
+	deployed, err := op.history.newest(ctx, release.Deployed)
+	if deployed == nil || deployed == p.base {
+		return err
+	}
+	objects, err := op.storedObjects(deployed)
+	for _, o := range objects {
+		if p.baselines[o.Key()] == nil {
+			p.baselines[o.Key()] = o
+		}
+	}
+	return err
 }
 
 // readObjects parses both manifests of a plan.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,6 +27,9 @@ func Explain(err error, attempt string, o *Object) error {
 	if err == nil {
 		return nil
 	}
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && o != nil {
+		status.ErrStatus.Message = withoutValues(o, status.ErrStatus.Message)
+	}
 	coded := &workerapi.Error{Code: CodeOf(err)}
 	reason := err.Error()
 	if o != nil {
@@ -37,6 +41,19 @@ func Explain(err error, attempt string, o *Object) error {
 	}
 	coded.Message = fmt.Sprintf("Could not %s: %s", attempt, reason)
 	return explained{coded, err}
+}
+
+// quotedPatch is how the API server quotes a whole object that will not decode once patched.
+var quotedPatch = regexp.MustCompile(`(?s)^.*?patch: Invalid value: "(?:[^"\\]|\\.)*(?:": |"?$)`)
+
+// withoutValues keeps a Secret's values out of a refusal, which is shown and also stored in the record's description.
+func withoutValues(o *Object, message string) string {
+	message = quotedPatch.ReplaceAllString(message, "")
+	// Server-side apply quotes the value that has the wrong type.
+	if reason, _, quotes := strings.Cut(message, ", got "); quotes && o.Is(Secret) {
+		return reason
+	}
+	return message
 }
 
 // CodeOf sorts a failed request.

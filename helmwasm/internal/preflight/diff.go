@@ -3,7 +3,6 @@ package preflight
 import (
 	"encoding/base64"
 	"fmt"
-	"strings"
 
 	"sigs.k8s.io/yaml"
 
@@ -82,13 +81,4 @@ func secretValues(o *cluster.Object) map[string]string {
 		}
 	}
 	return values
-}
-
-// withoutSecrets cuts a message about a Secret where the API server starts to quote the patch that it refused.
-func withoutSecrets(o *cluster.Object, message string) string {
-	start := strings.Index(message, `patch: Invalid value: "`)
-	if o == nil || !o.Is(cluster.Secret) || start < 0 {
-		return message
-	}
-	return message[:start] + "a value is not text, or not base64 under data"
 }

@@ -18,10 +18,9 @@ func refusal(o *cluster.Object, err error) workerapi.Finding {
 	f := workerapi.Finding{Severity: workerapi.Problem, Code: coded.Code, Object: coded.Object, Message: coded.Message}
 	status, fromServer := errors.AsType[*apierrors.StatusError](err)
 	if o == nil || !fromServer || f.Code == workerapi.CodeFieldConflict {
-		f.Message = withoutSecrets(o, f.Message)
 		return f
 	}
-	f.Object, f.Detail = new(o.Ref()), withoutSecrets(o, status.Error())
+	f.Object, f.Detail = new(o.Ref()), status.Error()
 	switch {
 	case f.Code == workerapi.CodePodSecurity:
 		f.Message = fmt.Sprintf("%s %s, which this namespace does not allow.", o, violations(f.Detail))
