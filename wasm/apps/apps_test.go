@@ -71,6 +71,12 @@ kind: List
 items:
 - {apiVersion: v1, kind: Secret, data: {key: hunter2}}
 ---
+{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Secret, data: {nested: hunter2}}]}]}
+---
+{apiVersion: v1, kind: SecretList, items: [{metadata: {name: untyped}, data: {listed: hunter2}}]}
+---
+{apiVersion: v1, kind: Secret, stringData: [{misshapen: hunter2}], data: hunter2}
+---
 kind: Secret
 data: {key: hunter2
 ---
@@ -80,7 +86,10 @@ kind: ConfigMap # as written
 	if strings.Contains(c.Masked, "hunter2") {
 		t.Errorf("a value shows:\n%s", c.Masked)
 	}
-	for _, kept := range []string{"---\n# Source: web/templates/a.yaml\n", "password: ", "---\n# Source: web/templates/b.yaml\nkind: ConfigMap # as written\n"} {
+	if changes := fmt.Sprint(Compare(new(Content), c, "ns")); strings.Contains(changes, "hunter2") {
+		t.Errorf("a value shows in the diff:\n%s", changes)
+	}
+	for _, kept := range []string{"---\n# Source: web/templates/a.yaml\n", "password: ", "nested: ", "listed: ", "---\n# Source: web/templates/b.yaml\nkind: ConfigMap # as written\n"} {
 		if !strings.Contains(c.Masked, kept) {
 			t.Errorf("%q is missing from\n%s", kept, c.Masked)
 		}

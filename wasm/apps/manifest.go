@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 	"sigs.k8s.io/yaml"
@@ -14,6 +13,7 @@ import (
 	"berth/internal/yamltext"
 	"berth/wasm/kube"
 	"berth/wasm/manifest"
+	"berth/wasm/pace"
 )
 
 // Content is a whole record, prepared for showing.
@@ -34,7 +34,7 @@ type Object struct {
 	json []byte
 }
 
-// ReadContent takes what release.Decode takes. It sleeps now and then, so that the page can draw.
+// ReadContent takes what release.Decode takes. It pauses now and then, so that the page can draw.
 func ReadContent(data string) (*Content, error) {
 	record, err := release.Decode(data)
 	if err != nil {
@@ -45,7 +45,6 @@ func ReadContent(data string) (*Content, error) {
 		c.Values = yamltext.FromJSON(record.Config)
 	}
 	var masked strings.Builder
-	rested := time.Now()
 	for _, span := range yamltext.Split(record.Manifest) {
 		text := record.Manifest[span.Start:span.End]
 		objects, err := readObjects(text)
@@ -53,10 +52,7 @@ func ReadContent(data string) (*Content, error) {
 		if strings.TrimSpace(text) != "" {
 			masked.WriteString("---\n" + mask(text, objects, err))
 		}
-		if time.Since(rested) > 20*time.Millisecond {
-			time.Sleep(time.Millisecond)
-			rested = time.Now()
-		}
+		pace.Breathe()
 	}
 	c.Masked = masked.String()
 	return c, nil
@@ -65,18 +61,27 @@ func ReadContent(data string) (*Content, error) {
 // readObjects reads one document, which may be empty or a List.
 func readObjects(document string) ([]Object, error) {
 	data, err := yaml.YAMLToJSON([]byte(document))
-	items := []gjson.Result{gjson.ParseBytes(data)}
-	if list := items[0].Get("items"); list.IsArray() && strings.HasSuffix(items[0].Get("kind").Str, "List") {
-		items = list.Array()
+	return flatten(nil, kube.Object(data)), err
+}
+
+// flatten takes lists apart as the cluster's clients do: at any depth, and with the items of a SecretList as Secrets.
+func flatten(objects []Object, o kube.Object) []Object {
+	body := gjson.Parse(string(o))
+	items := body.Get("items")
+	switch {
+	case !body.IsObject():
+		return objects
+	case !items.IsArray() || o.Kind() == "Secret":
+		ref := workerapi.ObjectRef{APIVersion: o.APIVersion(), Kind: o.Kind(), Namespace: o.Namespace(), Name: o.Name()}
+		return append(objects, Object{ObjectRef: ref, json: []byte(o)})
 	}
-	var objects []Object
-	for _, item := range items {
-		if o := kube.Object(item.Raw); item.IsObject() {
-			ref := workerapi.ObjectRef{APIVersion: o.APIVersion(), Kind: o.Kind(), Namespace: o.Namespace(), Name: o.Name()}
-			objects = append(objects, Object{ObjectRef: ref, json: []byte(item.Raw)})
+	itemType := kube.Resource{Version: o.APIVersion(), Kind: strings.TrimSuffix(o.Kind(), "List")}
+	for _, item := range items.Array() {
+		if item.IsObject() {
+			objects = flatten(objects, manifest.WithType(kube.Object(item.Raw), itemType))
 		}
 	}
-	return objects, err
+	return objects
 }
 
 // mask leaves a document as it is, unless it holds a Secret or might.

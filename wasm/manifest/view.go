@@ -111,6 +111,9 @@ func mask(fields, other map[string]any, label string) {
 		}
 	}
 	for _, section := range []string{"data", "stringData"} {
+		if fields[section] != nil && mapAt(fields, section) == nil {
+			hide(fields, other, section) // A manifest that the server refused may have any shape.
+		}
 		for key := range mapAt(fields, section) {
 			hide(mapAt(fields, section), mapAt(other, section), key)
 		}
