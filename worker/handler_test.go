@@ -52,9 +52,15 @@ func TestAFailureIsTheLastLineAndHasACode(t *testing.T) {
 }
 
 func TestAnIndexIsTidiedIntoHelmsLayout(t *testing.T) {
-	const want = "entries:\n  a:\n  - annotations:\n      berth.dev/verified: ran\n    urls:\n    - a.tgz\n    version: 1.0.0\n"
+	const want = `entries:
+  "a":
+  - version: "1.0.0"
+    annotations: {"berth.dev/verified":"ran"}
+    urls: ["a.tgz"]
+`
 	for _, index := range []string{
 		`{"entries": {"a": [{"version": "1.0.0", "urls": ["a.tgz"], "annotations": {"berth.dev/verified": "ran", "other": "x"}}]}}`,
+		`{"entries": {"no name": [], "a": [{"version": "not one"}, {"version": "1.0.0", "urls": ["a\u007f.tgz"], "annotations": {"berth.dev/verified": "ran"}}]}}`,
 		"urls: &urls [a.tgz]\nentries:\n  a: [{version: 1.0.0, urls: *urls, annotations: {berth.dev/verified: ran}}]\n",
 		"entries:\n  a: [null, {name: has no version}, {version: 1.0.0, urls: [a.tgz], annotations: {berth.dev/verified: ran}}]\n",
 	} {

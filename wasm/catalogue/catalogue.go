@@ -99,7 +99,7 @@ func (l Loader) get(ctx context.Context, address string, limit int) ([]byte, err
 	if response.Status != 200 {
 		return nil, statusError(response.Status)
 	}
-	body, err := io.ReadAll(io.LimitReader(&pacedReader{Reader: response.Body}, int64(limit)+1))
+	body, err := io.ReadAll(io.LimitReader(pacedReader{response.Body}, int64(limit)+1))
 	if len(body) > limit {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 	}

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"time"
 
 	"berth/internal/config"
+	"berth/wasm/pace"
 )
 
 var errLayout = errors.New("its index.yaml has a layout that Berth cannot follow")
@@ -16,7 +16,6 @@ var errLayout = errors.New("its index.yaml has a layout that Berth cannot follow
 // any indentation, and returns errLayout at anything else, such as JSON or an alias.
 func readIndex(repository config.Repository, index []byte) ([]*Chart, error) {
 	s := scanner{repository: repository, index: bytes.TrimPrefix(index, []byte("\ufeff"))}
-	var pace pacer
 	for n := 0; s.at < len(s.index); n++ {
 		line := s.index[s.at:]
 		if end := bytes.IndexByte(line, '\n'); end >= 0 {
@@ -26,7 +25,7 @@ func readIndex(repository config.Repository, index []byte) ([]*Chart, error) {
 			return nil, errLayout
 		}
 		if s.at += len(line); n%2048 == 0 {
-			pace.breathe()
+			pace.Breathe()
 		}
 	}
 	if !s.closeEntry() || !s.sawEntries {
@@ -41,7 +40,7 @@ func readIndex(repository config.Repository, index []byte) ([]*Chart, error) {
 			return nil, errLayout
 		}
 		charts = append(charts, chart)
-		pace.breathe()
+		pace.Breathe()
 	}
 	return charts, nil
 }
@@ -132,26 +131,10 @@ func indentOf(line []byte) int {
 	return n
 }
 
-// pacer lets the browser draw and take input during long work, since wasm has one thread.
-type pacer struct{ last time.Time }
-
-func (p *pacer) breathe() {
-	if p.last.IsZero() {
-		p.last = time.Now()
-	}
-	if time.Since(p.last) > 20*time.Millisecond {
-		time.Sleep(time.Millisecond)
-		p.last = time.Now()
-	}
-}
-
 // pacedReader breathes between reads: a download that has already arrived never makes its reader wait.
-type pacedReader struct {
-	io.Reader
-	pace pacer
-}
+type pacedReader struct{ io.Reader }
 
-func (r *pacedReader) Read(p []byte) (int, error) {
-	r.pace.breathe()
+func (r pacedReader) Read(p []byte) (int, error) {
+	pace.Breathe()
 	return r.Reader.Read(p)
 }
