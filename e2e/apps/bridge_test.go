@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -34,24 +35,48 @@ const drive = `async (requests) => {
 	return answers;
 }`
 
-// The bridge leans on syumai/workers beyond its promises, so this test guards each change of that module's version.
-func TestTheBridgeSurvivesRepeatsCancelsAndPanics(t *testing.T) {
-	t.Parallel()
+// faultyWorker serves testdata/bridge in place of the worker's program, until mended is set.
+func faultyWorker(t *testing.T, mended *atomic.Bool) harness.Options {
 	program := filepath.Join(t.TempDir(), "bridge.wasm")
 	build := exec.Command("go", "build", "-trimpath", "-o", program, "./testdata/bridge")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	p := harness.Open(t, harness.Serve(t, sandboxtest.Shared(t), harness.Options{Wrap: func(next http.Handler) http.Handler {
+	return harness.Options{Wrap: func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if worker, _ := filepath.Match("worker*.wasm", filepath.Base(r.URL.Path)); worker {
+			if worker, _ := filepath.Match("worker*.wasm", filepath.Base(r.URL.Path)); worker && !mended.Load() {
+				w.Header().Set("Cache-Control", "no-store")
 				http.ServeFile(w, r, program)
 				return
 			}
 			next.ServeHTTP(w, r)
 		})
-	}}))
+	}}
+}
+
+func TestAPanicInTheWorkerIsShownAndTheNextOperationWorks(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	u := newUser(t, faultyWorker(t, &mended))
+	u.Excuse("panic: in a goroutine")
+	u.signIn("apps/new").chooseFile(u.archive("1.0.0"))
+	u.See("panic: in the handler. Try again")
+	mended.Store(true) // The faulty program runs on until it ends itself.
+	u.press("probe")
+	u.See("a fault that it could not recover from. Try again")
+	u.Screenshot("apps-worker-panic")
+	u.press("probe")
+	u.See("Chosen: probe 1.1.0")
+	u.press("Next")
+	u.review("colour: red")
+	u.finish("Install", " is installed")
+}
+
+// The bridge leans on syumai/workers beyond its promises, so this test guards each change of that module's version.
+func TestTheBridgeSurvivesRepeatsCancelsAndPanics(t *testing.T) {
+	t.Parallel()
+	p := harness.Open(t, harness.Serve(t, sandboxtest.Shared(t), faultyWorker(t, new(atomic.Bool))))
 	p.Goto("/")
 	p.Find("button", "Sign in")
 

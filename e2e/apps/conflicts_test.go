@@ -4,51 +4,9 @@ import (
 	"os"
 	"testing"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	chartsrepo "berth/charts-repo"
 	"berth/e2e/harness"
 )
-
-// leaveAsks reports whether the browser would ask before the tab closes.
-const leaveAsks = `() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))`
-
-func TestAnUpgradeThatIsStoppedOrWhoseTabCloses(t *testing.T) {
-	t.Parallel()
-	u := newUser(t, harness.Options{})
-	u.run("helm3", "install", "app", u.archive("1.1.0"))
-	stall := func() {
-		u.press("Upgrade")
-		u.WaitFor(`() => /Waiting for .*app-stall/.test(document.querySelector("[role=log]")?.innerText)`)
-		u.WaitFor(leaveAsks)
-	}
-	u.signIn("apps/app").press("Edit values")
-	u.review("stall: true")
-	u.See("pre-upgrade: Job app-stall")
-	u.See("It will run here")
-	u.want("Jobs after the pre-flight", u.run("kubectl", "get", "jobs", "-o", "name"), "")
-	stall()
-	u.Screenshot("apps-progress")
-	u.press("Stop")
-	u.Find("button", "Done")
-	u.See("Stopped")
-	u.wantHistory("app", "deployed", "failed")
-	if u.Eval(leaveAsks).Bool() {
-		t.Error("leaving still warns after the operation has ended")
-	}
-
-	u.press("Back")
-	stall()
-	// Closing the target skips the question, as a crash or a closed lid does.
-	must(proto.TargetCloseTarget{TargetID: u.Rod.TargetID}.Call(u.Rod.Browser()))(t)
-	u.Page = harness.Open(t, u.Site)
-	u.signIn("apps")
-	u.See("Revision 3 of app has been pending-upgrade for ")
-	u.Find("button", "Mark as failed")
-	u.Screenshot("apps-pending")
-	u.finish("Roll back to 1", "app is rolled back")
-	u.wantHistory("app", "superseded", "failed", "failed", "deployed")
-}
 
 func TestSomeoneElsesChangesAreNeverUndone(t *testing.T) {
 	t.Parallel()

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
@@ -101,6 +102,16 @@ func (u *user) press(buttons ...string) {
 			return err
 		})
 	}
+}
+
+func (u *user) until(what string, happened *atomic.Bool) {
+	u.t.Helper()
+	u.Until(func() error {
+		if !happened.Load() {
+			return fmt.Errorf("still waiting until %s", what)
+		}
+		return nil
+	})
 }
 
 // review goes from the values step to the last one.

@@ -201,6 +201,7 @@ func TestTheTableIsLiveAndNeedsNoWorker(t *testing.T) {
 	u.run("kubectl", "delete", "configmap", "quiet-part")
 	u.seeRow("quiet-part", "Missing")
 	u.Screenshot("apps-release-narrow")
+	u.WaitFor(`() => [...document.querySelectorAll(".table")].every(t => t.scrollWidth <= t.clientWidth)`)
 	if n := workerLoads.Load(); n > 0 {
 		t.Errorf("%d requests for the worker", n)
 	}

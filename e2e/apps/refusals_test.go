@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"crypto/rand"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	chartsrepo "berth/charts-repo"
 	"berth/e2e/harness"
@@ -48,7 +51,14 @@ func TestThePreflightSaysWhatWouldGoWrong(t *testing.T) {
 		}
 	}
 	u.wantNoReleases()
+	u.NotSee("Skip hooks")
 	u.press("Take over existing objects")
+	u.See("More options (1 on)")
+	u.Eval(`() => document.querySelector(".apps-options summary").click()`)
+	u.Click("checkbox", "Skip hooks")
+	u.See("More options (2 on)")
+	u.See("Skip hooks")
+	u.Screenshot("apps-options")
 	u.See("It will run here")
 	u.finish("Install", "app is installed")
 }
@@ -118,13 +128,23 @@ func TestBadArchivesAndValuesChangeNothing(t *testing.T) {
 
 func TestATemplateThatNeverEndsIsStopped(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, harness.Options{}).signIn("apps/new?chart=probe")
+	var looping atomic.Bool
+	u := newUser(t, harness.Options{Wrap: func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			next.ServeHTTP(w, r)
+			if strings.HasSuffix(r.URL.Path, "/secrets/any") { // The template's last lookup before its loop.
+				looping.Store(true)
+			}
+		})
+	}}).signIn("apps/new?chart=probe")
 	u.press("Next")
-	u.review("endless: true")
-	u.Fill("Release name", "app")
+	u.review("endless: true\npeek: " + u.account.Namespace)
+	u.until("the template loops", &looping)
+	// The page's clock is put forward, which spares the machine half a minute of that loop.
+	u.Eval(`ms => { const now = performance.now.bind(performance); performance.now = () => now() + ms; }`, (workerapi.RenderLimit - time.Second).Milliseconds())
 	u.See("did not finish rendering within 30 seconds")
 	u.wantNoReleases()
 	u.press("Back")
 	u.review("endless: false")
-	u.finish("Install", "app is installed")
+	u.finish("Install", " is installed")
 }

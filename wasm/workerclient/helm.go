@@ -87,7 +87,7 @@ func (c Cluster) run(ctx context.Context, path string, request any, progress Pro
 	case errors.Is(err, context.Canceled):
 		return nil, &workerapi.Error{Code: workerapi.CodeCancelled, Message: "It could not record how far it came. If the release is left pending, the Apps page offers to recover it."}
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("Helm broke off: %w. Try again. If a release is left pending, the Apps page offers to recover it.", err)
 	}
 	return nil, errors.New("the worker's answer ended early")
 }

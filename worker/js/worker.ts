@@ -5,6 +5,7 @@
 declare const WORKER_WASM: string;
 declare class Go {
   importObject: WebAssembly.Imports;
+  exited: boolean;
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
@@ -55,12 +56,14 @@ function crash(error: unknown): void {
   scope.postMessage({ type: "crash", error: describe(error) });
 }
 
+let go: Go | undefined;
+
 async function start(): Promise<void> {
   const response = await fetch(new URL(WORKER_WASM, scope.location.href));
   if (!response.ok) {
     throw new Error(`${response.url} answered ${response.status}; reload the page if the site was updated`);
   }
-  const go = new Go();
+  go = new Go();
   let ready = (): void => {};
   const serving = new Promise<void>((resolve) => (ready = resolve));
   const imports = { ...go.importObject, workers: { ready } };
@@ -93,7 +96,8 @@ async function serve(id: number, path: string, body: Message["data"]): Promise<v
     }
     scope.postMessage({ type: "end", id });
   } catch (error) {
-    scope.postMessage({ type: "end", id, error: describe(error) });
+    // A call into a program that has ended throws too, and the crash explains that better.
+    if (!go?.exited) scope.postMessage({ type: "end", id, error: describe(error) });
   } finally {
     running.delete(id);
   }

@@ -1,6 +1,8 @@
 package apps
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,6 +20,8 @@ const (
 	labelForce = "Force the conflicting fields"
 	// typingPause keeps a name that is being typed from starting a render at each key.
 	typingPause = 400 * time.Millisecond
+	// usualOptions counts the first options, which are not folded away.
+	usualOptions = 2
 )
 
 // option is a switch of the request. One with a code is also offered as the way out of that failure.
@@ -31,8 +35,8 @@ func (d *deployDialog) options() []option {
 	r := &d.request
 	options := []option{
 		{labelWait, &r.Wait, ""},
-		{"Wait for Jobs too", &r.WaitForJobs, ""},
 		{"Undo it if it fails", &r.RollbackOnFailure, ""},
+		{"Wait for Jobs too", &r.WaitForJobs, ""},
 		{"Skip hooks", &r.NoHooks, ""},
 		{"Skip schema validation", &r.SkipSchemaValidation, workerapi.CodeRemoteSchema},
 		{"Take over existing objects", &r.TakeOwnership, workerapi.CodeOwnership},
@@ -156,15 +160,22 @@ func (d *deployDialog) renderReviewStep() app.UI {
 }
 
 func (d *deployDialog) renderOptions() []app.UI {
-	controls := ui.Each(d.options(), func(o option) app.UI {
+	options := d.options()
+	controls := ui.Each(options, func(o option) app.UI {
 		return ui.Checkbox(o.label, *o.value, func(_ app.Context, on bool) {
 			*o.value = on
 			d.check(typingPause)
 		})
 	})
-	return append(controls, &ui.Field{
+	controls = append(controls, &ui.Field{
 		Label: "Longest wait", Value: strconv.Itoa(d.request.TimeoutSeconds), Help: "For readiness, and for each hook",
 		Options:  []ui.Option{{Value: "60", Label: "1 minute"}, {Value: "0", Label: "5 minutes"}, {Value: "900", Label: "15 minutes"}, {Value: "3600", Label: "1 hour"}},
 		OnChange: func(_ app.Context, seconds string) { d.request.TimeoutSeconds, _ = strconv.Atoi(seconds) },
 	})
+	// A remedy can turn on an option that is folded away.
+	more := "More options"
+	if on := slices.DeleteFunc(options[usualOptions:], func(o option) bool { return !*o.value }); len(on) > 0 {
+		more += fmt.Sprintf(" (%d on)", len(on))
+	}
+	return append(controls[:usualOptions:usualOptions], app.Details().Body(app.Summary().Class("muted").Text(more), ui.Stack(controls[usualOptions:]...)))
 }

@@ -104,7 +104,7 @@ func (p *releasePage) renderHistory(r apps.Release) app.UI {
 			{Title: "Version", Width: 120, Optional: true, Text: func(v apps.Revision) string { return l.chart(v).Version }},
 			{Title: "Description", Optional: true, Text: func(v apps.Revision) string { return l.summaries.Get(v).Value.Info.Description }},
 			{
-				Title: "Age", Width: 88,
+				Title: "Age", Width: 88, Optional: true,
 				Cell: func(v apps.Revision) app.UI { return ui.Age(deployed(v).Time) },
 				Sort: func(v apps.Revision) tabulate.Key { return tabulate.Number(-float64(v.Revision)) },
 			},

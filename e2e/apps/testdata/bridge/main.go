@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 
+	"berth/internal/workerapi"
 	"berth/worker/bridge"
 )
 
@@ -28,6 +29,12 @@ func main() {
 		first, _ := bridge.Token(r.Context())
 		second, _ := bridge.Token(r.Context())
 		fmt.Fprint(w, first, ", ", second)
+	})
+	// The page's own requests meet a panic that is recovered, and one that ends the program.
+	mux.HandleFunc(workerapi.PathUpload, func(http.ResponseWriter, *http.Request) { panic("in the handler") })
+	mux.HandleFunc(workerapi.PathInspect, func(_ http.ResponseWriter, r *http.Request) {
+		go panic("in a goroutine")
+		<-r.Context().Done()
 	})
 	bridge.Serve(mux)
 }

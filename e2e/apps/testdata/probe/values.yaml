@@ -7,6 +7,8 @@ endless: false
 broken: false
 # An upgrade hook that never finishes.
 stall: false
+# A hook before and after an upgrade.
+hook: false
 # How many more ConfigMaps to make.
 copies: 0
 volume: false

@@ -13,6 +13,15 @@ spec:
       containers:
         - {{ include "probe.container" . | nindent 10 }}
 {{- end }}
+{{- if .Values.hook }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Release.Name }}-hook
+  annotations:
+    helm.sh/hook: pre-upgrade,post-upgrade
+{{- end }}
 {{- if .Values.volume }}
 ---
 apiVersion: v1
