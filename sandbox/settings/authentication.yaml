@@ -1,4 +1,5 @@
-apiVersion: apiserver.config.k8s.io/v1
+# Kubernetes 1.30 to 1.33 do not know v1.
+apiVersion: apiserver.config.k8s.io/v1beta1
 kind: AuthenticationConfiguration
 jwt:
   - issuer:
