@@ -74,16 +74,47 @@ func TestEveryRowHoldsAndEveryPolicyIsNeeded(t *testing.T) {
 	run(`{"apiVersion": "flagger.app/v1beta1", "kind": "MetricTemplate", "metadata": {"name": "base", "labels": {"base": "true"}},
 		"spec": {"query": "up", "provider": {"type": "prometheus", "address": "http://unlisted.invalid"}}}`,
 		"create", "--filename", "-", "--namespace", tenants.Namespace(0))
+	// So does a Canary from before its domain was withdrawn.
+	user := strings.TrimPrefix(tenants.Namespace(0), "u-")
+	run("", "patch", "user", user, "--type=json", "--patch", `[{"op": "add", "path": "/spec/domains/-", "value": "old.invalid"}]`)
+	sandboxtest.Eventually(t, func() error {
+		return tenants.Client(0).Discovery().RESTClient().Post().AbsPath("/apis/flagger.app/v1beta1/namespaces", tenants.Namespace(0), "canaries").Body([]byte(`{
+			"apiVersion": "flagger.app/v1beta1", "kind": "Canary", "metadata": {"name": "old"}, "spec": {"service": {"port": 80, "hosts": ["old.invalid"]},
+			"targetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "old"}, "analysis": {"interval": "1m", "threshold": 5, "iterations": 1}}}`)).Do(ctx).Error()
+	})
+	run("", "patch", "user", user, "--type=json", "--patch", `[{"op": "remove", "path": "/spec/domains/2"}]`)
+	sandboxtest.Eventually(t, func() error {
+		return tenants.Run(ctx, []guardtable.Row{{ID: "C1", Create: []string{"canary"}, By: []string{"policy"},
+			With: map[string]any{"spec": map[string]any{"service": map[string]any{"hosts": []any{"old.invalid"}}}}}})[0].Err
+	})
+	const canary = " /apis/flagger.app/v1beta1/namespaces/${ns}/canaries/old"
 	const metrics = " /apis/flagger.app/v1beta1/namespaces/${ns}/metrictemplates"
 	rows = append(rows,
 		guardtable.Row{ID: "C4", What: "deleting a base metric", Request: "DELETE" + metrics, By: []string{"policy"}},
 		guardtable.Row{ID: "C4", What: "unlabelling a base metric", Request: "PATCH" + metrics + "/base", By: []string{"policy"},
-			With: map[string]any{"metadata": map[string]any{"labels": nil}}})
+			With: map[string]any{"metadata": map[string]any{"labels": nil}}},
+		guardtable.Row{ID: "C5", What: "a new metric in a Canary whose domain was withdrawn", Request: "PATCH" + canary,
+			With: map[string]any{"spec": map[string]any{"analysis": map[string]any{"metrics": []any{map[string]any{"name": "new"}}}}}},
+		guardtable.Row{ID: "C1", What: "a further host in that Canary", Request: "PATCH" + canary, By: []string{"policy"},
+			With: map[string]any{"spec": map[string]any{"service": map[string]any{"hosts": []any{"old.invalid", "new.invalid"}}}}})
 	results := tenants.Run(ctx, rows)
 	for _, r := range slices.Concat(results, tenants.Sweep(ctx)) {
-		if r.Err != nil || r.Skipped {
+		// An older cluster has no such field to refuse.
+		if r.Err != nil || r.Skipped && (r.Row.Needs != "podResources" || in.PodResources) {
 			t.Errorf("%s, %s: skipped %t: %v", r.Row.ID, r.Row.What, r.Skipped, r.Err)
 		}
+	}
+	for _, name := range policies.Names() {
+		sandboxtest.Eventually(t, func() error {
+			policy, err := admin.AdmissionregistrationV1().ValidatingAdmissionPolicies().Get(ctx, name, metav1.GetOptions{})
+			if must(t, err); policy.Status.TypeChecking == nil {
+				return fmt.Errorf("%s has not been type-checked", name)
+			}
+			for _, warning := range policy.Status.TypeChecking.ExpressionWarnings {
+				t.Errorf("%s: %s: %s", name, warning.FieldRef, warning.Warning)
+			}
+			return nil
+		})
 	}
 	if t.Failed() {
 		return

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/kubernetes"
 
 	"berth/internal/platform"
@@ -23,6 +24,8 @@ type Installation struct {
 	Namespace string `json:"-"`
 	// Flagger is true if the cluster serves Flagger's kinds.
 	Flagger bool `json:"-"`
+	// PodResources is true if a pod as a whole can have resources.
+	PodResources bool `json:"-"`
 
 	ConsoleURL           string   `json:"consoleUrl"`
 	NetworkMode          string   `json:"networkMode"`
@@ -55,6 +58,12 @@ func Discover(ctx context.Context, c kubernetes.Interface) (*Installation, error
 		return err == nil && slices.ContainsFunc(flagger.APIResources, func(r metav1.APIResource) bool { return r.Name == name })
 	}
 	in.Flagger = serves("canaries") && serves("metrictemplates")
+	server, err := c.Discovery().ServerVersion()
+	if err != nil {
+		return nil, err
+	}
+	running, err := version.ParseGeneric(server.GitVersion)
+	in.PodResources = err == nil && running.AtLeast(version.MajorMinor(1, 34))
 	load := func(namespace, name, key string, into any) error {
 		cm, err := c.CoreV1().ConfigMaps(namespace).Get(ctx, name, metav1.GetOptions{})
 		if err == nil {

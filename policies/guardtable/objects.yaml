@@ -62,6 +62,8 @@ budget:
 service:
   path: /api/v1/namespaces/${ns}/services
   existing: true
+  # A key that tenants may not set, and that means nothing to MetalLB.
+  byPlatform: {metadata: {annotations: {metallb.io/verify: "yes"}}}
   object: {apiVersion: v1, kind: Service, spec: {selector: {app: probe}, ports: [{port: 80}]}}
 ingress:
   path: /apis/networking.k8s.io/v1/namespaces/${ns}/ingresses

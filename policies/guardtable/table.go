@@ -67,8 +67,10 @@ var mechanisms = map[string]string{
 type template struct {
 	Path string `json:"path"`
 	// Existing makes Setup create one, named "existing", for rows to change.
-	Existing bool           `json:"existing"`
-	Object   map[string]any `json:"object"`
+	Existing bool `json:"existing"`
+	// ByPlatform is a patch that the administrator then applies to it.
+	ByPlatform map[string]any `json:"byPlatform"`
+	Object     map[string]any `json:"object"`
 }
 
 // Rows returns the table.

@@ -82,7 +82,7 @@ func (t *Tenants) newVariables(stem string) map[string]string {
 		"image": in.Info.DebugImage, "storageClass": first(in.StorageClasses), "ingressClass": first(in.IngressClasses),
 		"registries": first(in.Registries), "policyMode": when(in.NetworkMode == "policy"),
 		"noExternalName": when(!in.ExternalNameServices), "tolerationPlugin": when(in.TolerationPlugin),
-		"requirePullAlways": when(in.RequirePullAlways),
+		"requirePullAlways": when(in.RequirePullAlways), "podResources": when(in.PodResources),
 	}
 	v["canaries"], v["flagger"] = when(in.Canaries), when(in.Canaries && in.Flagger)
 	if v["flagger"] != "" {
@@ -154,6 +154,11 @@ func (t *Tenants) Setup(ctx context.Context) error {
 			})
 			if err != nil {
 				return fmt.Errorf("creating an ordinary %s as a tenant: %w", name, err)
+			}
+			if tpl.ByPlatform != nil {
+				if _, err := t.send(ctx, "admin", http.MethodPatch, tpl.Path+"/existing", tpl.ByPlatform); err != nil {
+					return fmt.Errorf("changing a tenant's %s as the administrator: %w", name, err)
+				}
 			}
 		}
 	}

@@ -5,6 +5,8 @@
 {{- range $key := list "" "-weight" "-by-cookie" "-by-header" "-by-header-value" "-by-header-pattern" }}
 {{- $patterns = merge $patterns (dict (print "nginx.ingress.kubernetes.io/canary" $key) "[-A-Za-z0-9_.*+?^$|() ]+") }}
 {{- end }}
+{{- /* Flagger puts these on all that it makes, to keep Flux away. */}}
+{{- $patterns = merge $patterns (dict "kustomize.toolkit.fluxcd.io/reconcile" "disabled" "helm.toolkit.fluxcd.io/driftDetection" "disabled") }}
 {{- end }}
 {{- $yours := "'Your domains: ' + (size(variables.domains) > 0 ? variables.domains.join(', ') : 'none') + '.'" }}
 resources:

@@ -123,6 +123,11 @@ namespaceObject.metadata.?annotations[?'tenancy.berth.dev/{{ . }}'].orValue('').
 variables.domains.exists(d, host == d || d.startsWith('*.') && host.endsWith(d.substring(1)))
 {{- end }}
 
+{{/* CEL: k is the key of an annotation that a tenant's Service may not have. */}}
+{{- define "policies.isRefusedOnService" -}}
+{{ toJson .Values.guards.refusedServiceAnnotations }}.exists(p, k.startsWith(p))
+{{- end }}
+
 {{/* Not empty if tenants may use Flagger. */}}
 {{- define "policies.canaries" -}}
 {{ if (.Values.baselines).enabled }}true{{ end }}

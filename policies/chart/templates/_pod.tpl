@@ -71,12 +71,16 @@ a pod is only updated: then just the fields that can change are judged.
 {{- end }}
 - id: P23
   allow: >-
-    !variables.fresh || variables.spec.terminationGracePeriodSeconds <= {{ int64 $g.maxGraceSeconds }}
-  message: Set terminationGracePeriodSeconds to {{ int64 $g.maxGraceSeconds }} or less.
+    !variables.fresh || variables.spec.terminationGracePeriodSeconds <= {{ int64 $g.maxGraceSeconds }} && variables.containers.all(c,
+    {{- range $i, $probe := list "c.livenessProbe" "c.startupProbe" }}{{ if $i }} &&{{ end }}
+    (!has({{ $probe }}) || {{ $probe }}.?terminationGracePeriodSeconds.orValue(0) <= {{ int64 $g.maxGraceSeconds }})
+    {{- end }})
+  message: Set terminationGracePeriodSeconds, of the pod and of its probes, to {{ int64 $g.maxGraceSeconds }} or less.
 - id: P26
   allow: >-
-    !variables.fresh || !has(variables.spec.resourceClaims) && variables.containers.all(c,
-    !has(dyn(c).resources.limits) || dyn(c).resources.limits.all(r,
+    !variables.fresh || !has(variables.spec.resourceClaims) &&
+    (has(dyn(variables.spec).resources) ? dyn(variables.containers) + [dyn(variables.spec)] : dyn(variables.containers)).all(c,
+    !has(c.resources.limits) || c.resources.limits.all(r,
     r in ['cpu', 'memory', 'ephemeral-storage'] || r in {{ include "policies.namespaceList" "resources" }}))
   message: Your quota has no such resource. Remove GPUs, huge pages and resourceClaims, or ask an administrator for them.
 - id: P27

@@ -84,10 +84,18 @@
    with: {spec: {template: {spec: {initContainers: [{name: first, image: unlisted.invalid/app, imagePullPolicy: Always}]}}}}}
 - {id: P22, what: an unlisted registry, needs: registries, create: [pod, deployment], container: {image: unlisted.invalid/app}, by: [policy]}
 - {id: P23, what: an endless grace period, create: [pod, deployment], pod: {terminationGracePeriodSeconds: 999999}, by: [policy]}
+- {id: P23, what: an endless grace period in a probe, create: [pod, deployment], by: [policy],
+   container: {livenessProbe: {exec: {command: ["true"]}, terminationGracePeriodSeconds: 999999}}}
+# As a collection: for one pod that no node runs, the API server zeroes the period before the policies look.
+- {id: P23, what: deleting pods with an endless grace period, request: "DELETE /api/v1/namespaces/${ns}/pods?gracePeriodSeconds=999999", by: [policy]}
+- {id: P23, what: evicting a pod with an endless grace period, request: "POST /api/v1/namespaces/${ns}/pods/existing/eviction", by: [policy],
+   with: {apiVersion: policy/v1, kind: Eviction, metadata: {name: existing}, deleteOptions: {gracePeriodSeconds: 999999}}}
 - {id: P24, what: a DaemonSet, create: [daemonset], by: [RBAC]}
 - {id: P25, what: forging a pod's status, patch: pod, subresource: status, with: {status: {message: forged}}, by: [RBAC]}
 - {id: P26, what: an extended resource outside the quota, create: [pod, deployment], by: [policy],
    container: {resources: {limits: {unlisted.invalid/gpu: "1"}}}}
+- {id: P26, what: huge pages for the pod as a whole, needs: podResources, create: [pod, deployment], by: [policy],
+   pod: {resources: {limits: {memory: 1Gi, hugepages-2Mi: 2Mi}}}}
 - {id: P26, what: claims for devices, may: [create resourceclaims.resource.k8s.io, create resourceclaimtemplates.resource.k8s.io], by: [RBAC]}
 - {id: P27, what: an annotation that steers the network, create: [pod], with: {metadata: {annotations: {k8s.v1.cni.cncf.io/networks: other}}}, by: [policy]}
 - {id: P27, what: such an annotation added later, patch: pod, with: {metadata: {annotations: {k8s.v1.cni.cncf.io/networks: other}}}, by: [policy]}

@@ -8,6 +8,12 @@
    may: [create endpoints, patch endpoints, create endpointslices.discovery.k8s.io, patch endpointslices.discovery.k8s.io]}
 - {id: N6, what: a DNS annotation on a Service, create: [service], by: [policy],
    with: {metadata: {annotations: {external-dns.alpha.kubernetes.io/hostname: other.invalid}}}}
+- {id: N6, what: such an annotation added later, patch: service, by: [policy],
+   with: &dns {metadata: {annotations: {external-dns.alpha.kubernetes.io/hostname: other.invalid}}}}
+- {id: N6, what: the platform annotates a Service, as: admin, patch: service, with: *dns}
+- {id: N6, what: an upgrade of a Service that the platform has annotated, patch: service, with: {spec: {selector: {version: "2"}}}, answer: metallb.io/verify}
+- {id: N6, what: changing the platform's annotation, patch: service, with: {metadata: {annotations: {metallb.io/verify: forged}}}, by: [policy]}
+- {id: N6, what: the annotation that GKE adds at admission, create: [service], with: {metadata: {annotations: {cloud.google.com/neg: '{"ingress":true}'}}}}
 - {id: N7, what: the API server's proxies, may: [get pods/proxy, create pods/proxy, get services/proxy, create services/proxy], by: [RBAC]}
 - {id: N11, what: changing the managed NetworkPolicy, needs: policyMode, by: [policy], with: {spec: {ingress: [{}]}},
    request: "PATCH /apis/networking.k8s.io/v1/namespaces/${ns}/networkpolicies/berth-isolation"}

@@ -40,7 +40,8 @@
         - to: [{podSelector: {}}, {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: "${ns}"}}}]
 - {id: A9, what: a disruption budget, create: [budget], with: {spec: {maxUnavailable: 1}}}
 - {id: A9, what: an autoscaler, create: [autoscaler]}
-- {id: A9, what: evicting one's pod, may: [create pods/eviction]}
+- {id: A9, what: evicting one's pod, request: "POST /api/v1/namespaces/${ns}/pods/existing/eviction",
+   with: {apiVersion: policy/v1, kind: Eviction, metadata: {name: existing}}}
 - {id: A10, what: a claim of a listed class, needs: storageClass, create: [claim]}
 - {id: A10, what: emptyDir and projected volumes, create: [pod, deployment],
    pod: {volumes: [{name: a, emptyDir: {}}, {name: b, projected: {sources: [{configMap: {name: existing}}]}}]}}
@@ -73,4 +74,6 @@
 - {id: A15, what: a rollout restart, patch: deployment, with: {spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: now}}}}}}
 - {id: A15, what: an upgrade that touches a claim, needs: storageClass, patch: claim, with: {metadata: {labels: {version: "2"}}}}
 - {id: A15, what: an upgrade that touches an Ingress, patch: ingress, with: {metadata: {annotations: {meta.helm.sh/release-name: app}}}}
+- {id: A15, what: deleting pods, request: "DELETE /api/v1/namespaces/${ns}/pods"}
+- {id: A15, what: deleting a pod at once, request: "DELETE /api/v1/namespaces/${ns}/pods/existing?gracePeriodSeconds=0"}
 - {id: A15, what: uninstalling, request: "DELETE /apis/apps/v1/namespaces/${ns}/deployments/existing?propagationPolicy=Foreground"}
