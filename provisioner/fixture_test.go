@@ -123,6 +123,18 @@ func (w world) await(tenant client.Object, reason string) {
 	w.awaitCondition(tenant, api.ConditionReady, reason)
 }
 
+func (w world) awaitEvent(about client.Object, reason string) {
+	w.Helper()
+	w.eventually(func() error {
+		var events corev1.EventList
+		w.must(w.admin.List(w.Context(), &events, client.InNamespace("default"), client.MatchingFields{"involvedObject.name": about.GetName(), "reason": reason}))
+		if len(events.Items) == 0 {
+			return fmt.Errorf("no Event %s about %s", reason, about.GetName())
+		}
+		return nil
+	})
+}
+
 func (w world) isGone(object client.Object) error {
 	if err := w.get(object); !apierrors.IsNotFound(err) {
 		return fmt.Errorf("%T %s is still there (%w)", object, object.GetName(), err)
@@ -170,7 +182,7 @@ func sleeper() corev1.PodSpec {
 	return corev1.PodSpec{
 		TerminationGracePeriodSeconds: new(int64(0)),
 		Containers: []corev1.Container{{
-			Name: "main", Image: "busybox", Command: []string{"sleep", "3600"},
+			Name: "main", Image: "busybox", Command: []string{"sh", "-c", "trap exit TERM; sleep 3600 & wait"},
 			SecurityContext: &corev1.SecurityContext{
 				RunAsNonRoot: new(true), RunAsUser: new(int64(1000)), AllowPrivilegeEscalation: new(false),
 				Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},

@@ -44,6 +44,7 @@ func TestOnAPrivateCluster(t *testing.T) {
 		{"an unchanged chart is not installed again", unchangedChart},
 		{"sign-up opens only behind its policy", signUpNeedsItsPolicy},
 		{"killed after each write, it ends in the same state", killedAfterEachWrite},
+		{"suspension and purge set their own grace periods", gracePeriods},
 		{"a missing policy withdraws rights", missingPolicyWithdrawsRights},
 		{"bad settings stop the start, and later change nothing", badSettings},
 		{"changed values reach existing tenants", changedValues},
@@ -141,6 +142,37 @@ func missingPolicyWithdrawsRights(w world) {
 	restore()
 	w.await(old, api.ReasonProvisioned)
 	w.await(late, api.ReasonProvisioned)
+}
+
+// The pods are bound to a node that has no kubelet, so they stay as their deletion left them.
+func gracePeriods(w world) {
+	w.run(w.as(tenant.ServiceAccount), provisioner.Options{})
+	node := &corev1.Node{ObjectMeta: named("", "absent")}
+	w.create(node)
+	for state, want := range map[api.State]int64{api.Suspended: 30, api.Purged: 1} {
+		person := w.cluster.Tenant(w.T)
+		c, user := w.client(person.Config()), newUser(person.Name)
+		pods := []*corev1.Pod{{ObjectMeta: named(person.Namespace, "running")}, {ObjectMeta: named(person.Namespace, "ending")}}
+		for _, pod := range pods {
+			pod.Spec = sleeper()
+			pod.Spec.TerminationGracePeriodSeconds = new(int64(600))
+			w.must(c.Create(w.Context(), pod))
+			w.must(w.admin.SubResource("binding").Create(w.Context(), pod, &corev1.Binding{ObjectMeta: named(pod.Namespace, pod.Name), Target: corev1.ObjectReference{Name: node.Name}}))
+		}
+		w.wantRefusal(c.Delete(w.Context(), pods[1], client.GracePeriodSeconds(601)), "[P23]")
+		w.must(c.Delete(w.Context(), pods[1]))
+
+		w.patch(user, `{"spec":{"state":%q}}`, state)
+		for _, pod := range pods {
+			w.eventually(func() error {
+				if w.must(w.get(pod)); pod.DeletionGracePeriodSeconds == nil || *pod.DeletionGracePeriodSeconds != want {
+					return fmt.Errorf("%s: the pod %s ends at %v", state, pod.Name, pod.DeletionTimestamp)
+				}
+				return nil
+			})
+		}
+		w.must(w.admin.DeleteAllOf(w.Context(), &corev1.Pod{}, client.InNamespace(person.Namespace), client.GracePeriodSeconds(0)))
+	}
 }
 
 func freeAddress(w world) string {

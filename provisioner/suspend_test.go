@@ -2,12 +2,14 @@ package provisioner_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -72,6 +74,36 @@ func TestSuspensionTakesRightsAndPodsButKeepsData(t *testing.T) {
 	w.patch(user, `{"spec":{"state":"Purged"}}`)
 	w.awaitGone(&corev1.Namespace{ObjectMeta: named("", ns)})
 	w.awaitGone(volume)
+}
+
+func TestAnOversizedRoleBindingDoesNotStallASuspension(t *testing.T) {
+	w := shared(t)
+	person := w.cluster.Tenant(t)
+	c, user, ns := w.client(person.Config()), newUser(person.Name), person.Namespace
+	crowded, padded, ordinary := robotBinding(ns), robotBinding(ns), robotBinding(ns)
+	crowded.Name, padded.Name = "crowded", "padded"
+	for i := range 1100 {
+		crowded.Subjects = append(crowded.Subjects, rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: fmt.Sprint(strings.Repeat("a", 240), i)})
+	}
+	padded.Annotations = map[string]string{"a": strings.Repeat("a", validation.TotalAnnotationSizeLimitB-1)}
+	pod := &corev1.Pod{ObjectMeta: named(ns, "waiting"), Spec: sleeper()}
+	pod.Spec.NodeSelector = map[string]string{"no-such": "node"}
+	for _, object := range []client.Object{crowded, padded, ordinary, pod} {
+		w.must(c.Create(t.Context(), object))
+	}
+
+	// Nor does an entry of the quota that the cluster never counts.
+	w.patch(user, `{"spec":{"quota":{"count/nothings.apps":"1"}}}`)
+	w.await(user, api.ReasonProvisioned)
+	w.patch(user, `{"spec":{"state":"Suspended"}}`)
+	w.await(user, api.ReasonSuspended)
+	w.awaitRight(false, robot(ns), "get", "secrets", ns)
+	w.awaitGone(pod)
+	w.awaitEvent(user, api.ReasonSubjectsDropped)
+
+	w.patch(user, `{"spec":{"state":"Active","quota":null}}`)
+	w.await(user, api.ReasonProvisioned)
+	w.awaitRight(true, robot(ns), "get", "secrets", ns)
 }
 
 func TestAPurgedUserGetsNothingUntilAnAdministratorRelents(t *testing.T) {

@@ -77,14 +77,7 @@ func TestAPersonSignsUpAndDeletingTheUserRemovesEverything(t *testing.T) {
 	if user.Status.SignIn != "again" || user.Status.LastSeen == nil {
 		t.Errorf("the sign-in was not stamped: %+v", user.Status)
 	}
-	w.eventually(func() error {
-		var events corev1.EventList
-		w.must(w.admin.List(t.Context(), &events, client.MatchingFields{"involvedObject.name": user.Name, "reason": api.ReasonProvisioned}))
-		if len(events.Items) == 0 {
-			return fmt.Errorf("no Event about %s", user.Name)
-		}
-		return nil
-	})
+	w.awaitEvent(user, api.ReasonProvisioned)
 
 	objects := managedObjects(user.Name)
 	for _, object := range objects {
@@ -247,5 +240,9 @@ func TestADomainHasOneHolder(t *testing.T) {
 	w.awaitCondition(second, api.ConditionDomainProblem, "")
 	if !slices.Contains(second.Status.Domains, "shop."+domain) {
 		t.Errorf("the domains are %q", second.Status.Domains)
+	}
+	var holders corev1.NamespaceList
+	if w.must(w.admin.List(t.Context(), &holders, client.HasLabels{api.DomainLabelPrefix + "shop." + domain})); len(holders.Items) != 1 || holders.Items[0].Name != "u-"+second.Name {
+		t.Errorf("a search by the domain's label finds %v", holders.Items)
 	}
 }

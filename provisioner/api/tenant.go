@@ -16,6 +16,8 @@ const (
 	StateLabel = "tenancy.berth.dev/state"
 	// DomainsAnnotation lists a namespace's domains, separated by commas.
 	DomainsAnnotation = "tenancy.berth.dev/domains"
+	// DomainLabelPrefix, followed by a domain, labels the namespace that holds it. Wildcards and domains of over 63 characters have none.
+	DomainLabelPrefix = "domain.tenancy.berth.dev/"
 	// ResourcesAnnotation lists the extended resources, such as GPUs, in a namespace's quota.
 	ResourcesAnnotation = "tenancy.berth.dev/resources"
 	// SubjectsAnnotation keeps a RoleBinding's subjects, as JSON, during a suspension.
@@ -79,6 +81,9 @@ const (
 	ReasonDomainWithdrawn = "DomainWithdrawn"
 	ReasonNotSeen         = "NotSeen"
 )
+
+// ReasonSubjectsDropped is that of an Event: a suspension emptied a RoleBinding that had no room for SubjectsAnnotation.
+const ReasonSubjectsDropped = "SubjectsDropped"
 
 // TenantStatus is the status that Users and Teams share.
 type TenantStatus struct {

@@ -3,6 +3,7 @@ package tenant
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"berth/provisioner/api"
@@ -127,6 +129,17 @@ func (l *ledger) isTaken(ctx context.Context, c client.Reader, namespace, domain
 		}
 	}
 	return false, nil
+}
+
+// recordDomains writes the list that the policies read, and labels for administrators to search by.
+func recordDomains(ns *corev1.Namespace, domains []string) {
+	ns.Annotations = with(ns.Annotations, api.DomainsAnnotation, strings.Join(domains, ","))
+	maps.DeleteFunc(ns.Labels, func(key, _ string) bool { return strings.HasPrefix(key, api.DomainLabelPrefix) })
+	for _, domain := range domains {
+		if key := api.DomainLabelPrefix + domain; len(validation.IsQualifiedName(key)) == 0 {
+			ns.Labels = with(ns.Labels, key, "")
+		}
+	}
 }
 
 // covers reports whether a grant includes a host. The policy berth-ingresses compares likewise.

@@ -97,7 +97,7 @@ func (r *reconciler) fence(ctx context.Context, t *tenant) (*corev1.ResourceQuot
 			return errForeign
 		}
 		t.secure(ns, api.Active)
-		ns.Annotations[api.DomainsAnnotation] = strings.Join(domains, ",")
+		recordDomains(ns, domains)
 		ns.Annotations[api.ResourcesAnnotation] = strings.Join(extendedResources(t.quota), ",")
 		return nil
 	})

@@ -36,7 +36,20 @@ func (r *reconciler) purge(ctx context.Context, t *tenant) (bool, error) {
 	if err := r.lock(ctx, t, ns); err != nil {
 		return false, err
 	}
+	// The namespace controller would give each pod the grace period that it asks for.
+	// A refusal here may delay the end of the pods, but not that of the namespace.
+	if r.hasPods(ctx, t) {
+		if told, err := r.shutDown(ctx, t, purgeGrace); !told && err == nil || err != nil && !isRefusal(err) {
+			return false, err
+		}
+	}
 	return false, r.remove(ctx, ns)
+}
+
+// hasPods goes by the quota, since the provisioner may not list pods until it is the custodian.
+func (r *reconciler) hasPods(ctx context.Context, t *tenant) bool {
+	var quota corev1.ResourceQuota
+	return r.client.Get(ctx, client.ObjectKey{Namespace: t.namespace, Name: quotaName}, &quota) == nil && !quota.Status.Used.Pods().IsZero()
 }
 
 // release lets a deleted User or Team go once its namespace has.

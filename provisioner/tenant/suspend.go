@@ -2,10 +2,8 @@ package tenant
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -26,6 +24,9 @@ const (
 	ServiceAccount = "berth-provisioner"
 )
 
+// The seconds that pods get to end, whatever they ask for. A suspended tenant's data is kept, so its pods may finish writing.
+const suspendGrace, purgeGrace = 30, 1
+
 // suspend takes all rights and pods from a tenant and keeps its data.
 func (r *reconciler) suspend(ctx context.Context, t *tenant) error {
 	ns, err := r.ownNamespace(ctx, t)
@@ -38,6 +39,13 @@ func (r *reconciler) suspend(ctx context.Context, t *tenant) error {
 	if err := r.lock(ctx, t, ns); err != nil {
 		return err
 	}
+	_, err = r.shutDown(ctx, t, suspendGrace)
+	return err
+}
+
+// shutDown takes the ServiceAccounts' rights and the pods from a locked namespace.
+// It reports whether every pod has been told to end.
+func (r *reconciler) shutDown(ctx context.Context, t *tenant, grace int64) (bool, error) {
 	quota, err := ensure(ctx, r, t, t.namespace, quotaName, func(quota *corev1.ResourceQuota) error {
 		if quota.Spec.Hard == nil {
 			quota.Spec.Hard = corev1.ResourceList{}
@@ -48,20 +56,23 @@ func (r *reconciler) suspend(ctx context.Context, t *tenant) error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return false, err
 	}
 	t.warn(api.ConditionOverQuota, "", "")
 	err = r.bind(ctx, t, custodian, []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: r.home, Name: ServiceAccount}})
 	if err != nil {
-		return err
+		return false, err
 	}
 	// Admission does not see reads, so the tenant's ServiceAccounts must lose their bindings too.
-	if err := r.editBindings(ctx, t, shelveSubjects); err != nil {
-		return err
+	// One that resists must not keep the pods alive.
+	err = r.editBindings(ctx, t, r.shelve)
+	if pods, counted := quota.Status.Hard[corev1.ResourcePods]; !counted || !pods.IsZero() {
+		return false, err // Deleted pods would come back. The quota's status brings us here again.
 	}
-	if !isCounted(quota) {
-		return nil // Deleted pods would come back. The quota's status brings us here again.
-	}
+	return true, errors.Join(err, r.deletePods(ctx, t, grace))
+}
+
+func (r *reconciler) deletePods(ctx context.Context, t *tenant, grace int64) error {
 	pods := metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "PodList"}}
 	if err := r.live.List(ctx, &pods, client.InNamespace(t.namespace)); err != nil {
 		return err
@@ -69,8 +80,11 @@ func (r *reconciler) suspend(ctx context.Context, t *tenant) error {
 	if len(pods.Items) > 0 {
 		t.lookAgainIn(2 * time.Second)
 	}
-	if slices.ContainsFunc(pods.Items, func(pod metav1.PartialObjectMetadata) bool { return pod.DeletionTimestamp == nil }) {
-		return r.client.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(t.namespace))
+	// Deleting again shortens the time of a pod that is already ending.
+	if slices.ContainsFunc(pods.Items, func(pod metav1.PartialObjectMetadata) bool {
+		return pod.DeletionGracePeriodSeconds == nil || *pod.DeletionGracePeriodSeconds > grace
+	}) {
+		return r.client.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(t.namespace), client.GracePeriodSeconds(grace))
 	}
 	return nil
 }
@@ -101,77 +115,8 @@ func (r *reconciler) reinstate(ctx context.Context, t *tenant) error {
 	if err := from.Get(ctx, client.ObjectKey{Namespace: t.namespace, Name: custodian}, &binding); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	if err := r.editBindings(ctx, t, restoreSubjects); err != nil {
+	if err := r.editBindings(ctx, t, r.restore); err != nil {
 		return err
 	}
 	return r.remove(ctx, &binding)
-}
-
-// editBindings updates those of the tenant's own RoleBindings that edit changes.
-func (r *reconciler) editBindings(ctx context.Context, t *tenant, edit func(*rbacv1.RoleBinding) (bool, error)) error {
-	var list rbacv1.RoleBindingList
-	if err := r.live.List(ctx, &list, client.InNamespace(t.namespace)); err != nil {
-		return err
-	}
-	for _, binding := range list.Items {
-		if binding.Name == custodian {
-			continue
-		}
-		changed, err := edit(&binding)
-		if err == nil && changed {
-			err = r.client.Update(ctx, &binding)
-		}
-		if err != nil {
-			return fmt.Errorf("RoleBinding %s: %w", binding.Name, err)
-		}
-	}
-	return nil
-}
-
-// shelveSubjects moves subjects into an annotation of the same object, so that one
-// write does both. The platform's accounts stay: only an administrator can have
-// bound them, and the provisioner would not be allowed to put them back.
-func shelveSubjects(binding *rbacv1.RoleBinding) (bool, error) {
-	if !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return !isPlatform(s, binding.Namespace) }) {
-		return false, nil
-	}
-	if _, err := restoreSubjects(binding); err != nil {
-		return false, err
-	}
-	var kept, shelved []rbacv1.Subject
-	for _, s := range binding.Subjects {
-		if isPlatform(s, binding.Namespace) {
-			kept = append(kept, s)
-		} else {
-			shelved = append(shelved, s)
-		}
-	}
-	text, err := json.Marshal(shelved)
-	binding.Subjects, binding.Annotations = kept, with(binding.Annotations, api.SubjectsAnnotation, string(text))
-	return true, err
-}
-
-func restoreSubjects(binding *rbacv1.RoleBinding) (bool, error) {
-	text, ok := binding.Annotations[api.SubjectsAnnotation]
-	if !ok {
-		return false, nil
-	}
-	var shelved []rbacv1.Subject
-	if err := json.Unmarshal([]byte(text), &shelved); err != nil {
-		return false, fmt.Errorf("the annotation %s: %w", api.SubjectsAnnotation, err)
-	}
-	for _, s := range shelved {
-		if !slices.Contains(binding.Subjects, s) {
-			binding.Subjects = append(binding.Subjects, s)
-		}
-	}
-	delete(binding.Annotations, api.SubjectsAnnotation)
-	return true, nil
-}
-
-func isPlatform(s rbacv1.Subject, namespace string) bool {
-	if s.Kind == rbacv1.ServiceAccountKind {
-		return s.Namespace != "" && s.Namespace != namespace
-	}
-	return strings.HasPrefix(s.Name, "system:")
 }
