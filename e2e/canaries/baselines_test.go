@@ -16,6 +16,7 @@ import (
 	"berth/e2e/measure"
 	"berth/helmwasm"
 	"berth/internal/workerapi"
+	"berth/sandbox/platform"
 	"berth/sandbox/sandboxtest"
 	"berth/wasm/canaries"
 	"berth/wasm/informer"
@@ -28,10 +29,18 @@ const (
 	errorRate = "{name: error-rate, interval: 2m, thresholdRange: {max: 5}}"
 )
 
-func TestBaselinesForAWholeCluster(t *testing.T) {
+// The two installations follow each other on one cluster.
+func TestBaselinesInstalledAlone(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, sandboxtest.ControlPlane(t))
+	cluster := sandboxtest.ControlPlane(t)
+	if t.Run("for a whole cluster", func(t *testing.T) { wholeCluster(t, newStage(t, cluster)) }) {
+		t.Run("for one namespace, with only Roles", func(t *testing.T) { oneNamespace(t, newStage(t, cluster)) })
+	}
+}
+
+func wholeCluster(t *testing.T, s *stage) {
 	s.installAlone(false, "")
+	defer s.run("helm3", "uninstall", "baselines", "-n", platform.Namespace)
 	stop := s.start()
 	s.awaitStatus("default", "conditions.0.reason", "FlaggerMissing")
 	s.installFlagger()
@@ -140,20 +149,18 @@ func everyToolKeepsUpgrading(t *testing.T, s *stage) {
 	}
 }
 
-func TestBaselinesForOneNamespaceNeedOnlyRoles(t *testing.T) {
-	t.Parallel()
-	s := newStage(t, sandboxtest.ControlPlane(t))
+func oneNamespace(t *testing.T, s *stage) {
 	s.installFlagger()
-	s.run("kubectl", "create", "namespace", "shop")
-	s.installAlone(true, "shop")
+	s.run("kubectl", "create", "namespace", "lab")
+	s.installAlone(true, "lab")
 	if bindings := s.run("kubectl", "get", "clusterrolebindings", "-o", "name"); strings.Contains(bindings, "berth") {
 		t.Errorf("it has cluster-wide rights:\n%s", bindings)
 	}
-	s.describe("shop", "shop", errorRate) // The controller must not overwrite it.
-	s.baseMetric("shop", "error-rate")
-	s.run("helm3", "install", "web", chart, "-n", "shop")
+	s.describe("lab", "lab", errorRate) // The controller must not overwrite it.
+	s.baseMetric("lab", "error-rate")
+	s.run("helm3", "install", "web", chart, "-n", "lab")
 	s.start()
-	s.awaitMetrics("shop", "web", own+"; *error-rate 2m at most 5")
+	s.awaitMetrics("lab", "web", own+"; *error-rate 2m at most 5")
 	if holder := s.run("kubectl", "get", "lease", "berth-baselines", "-n", "berth-system", "-o", "jsonpath={.spec.holderIdentity}"); holder == "" {
 		t.Error("it works without being the leader")
 	}

@@ -69,7 +69,7 @@ func (s *stage) installAlone(rendered bool, watch string) {
 		TemplateNamespace: cmp.Or(watch, "default"), WatchNamespace: watch, LeaderElection: true,
 		WebhookAddress: listener.Addr().String(), CertDir: s.TempDir(), Log: logr.Discard(),
 	}
-	s.run("kubectl", "create", "namespace", platform.Namespace)
+	s.apply("default", "{apiVersion: v1, kind: Namespace, metadata: {name: %s}}", platform.Namespace)
 	args := []string{"baselines", filepath.Join(harness.Root(), "provisioner/baseline/chart"), "-n", platform.Namespace, "--set",
 		"externalUrl=https://" + s.options.WebhookAddress + ",watchNamespace=" + watch + ",templateNamespace=" + s.options.TemplateNamespace}
 	if !rendered {
