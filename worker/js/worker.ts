@@ -85,8 +85,9 @@ async function serve(id: number, path: string, body: Message["data"]): Promise<v
     const request = new Request(`https://worker.invalid${path}`, {
       method: "POST",
       headers: { "Berth-Request": String(id) },
-      body: body ?? null,
     });
+    // A Request has no body stream in Firefox, but a Response has.
+    Object.defineProperty(request, "body", { value: new Response(body ?? null).body });
     const response = await binding.handleRequest?.(request);
     if (!response) throw new Error("it is not running");
     scope.postMessage({ type: "head", id, number: response.status });
