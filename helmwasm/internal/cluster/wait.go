@@ -45,6 +45,7 @@ func (w Waiter) Finished(ctx context.Context, o *Object, created gjson.Result) e
 	w.Report(o, lacks)
 	limited, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
+	var trouble outage
 	// A watch, because a Job that deletes itself could fail and vanish between two polls.
 	for live := created; live.Exists(); {
 		if done, err := finished(o, live); done {
@@ -58,7 +59,7 @@ func (w Waiter) Finished(ctx context.Context, o *Object, created gjson.Result) e
 		}
 		if again, err := w.Client.Get(limited, o); err == nil {
 			live = again
-		} else if limited.Err() == nil && !transient(err) {
+		} else if limited.Err() == nil && !trouble.explains(err) {
 			return err
 		}
 	}
@@ -93,12 +94,13 @@ func (w Waiter) poll(ctx context.Context, objects []*Object, check func(context.
 	defer cancel()
 	var awaited *Object
 	var awaitedLacks string
+	var trouble outage
 	for delay := 50 * time.Millisecond; ; delay = min(delay*2, time.Second) {
 		o, lacks, err := firstLacking(limited, objects, check)
 		switch {
 		case o == nil:
 			return nil
-		case err != nil && limited.Err() == nil && !transient(err):
+		case err != nil && limited.Err() == nil && !trouble.explains(err):
 			return err
 		case err != nil && awaited == nil:
 			awaited, awaitedLacks = o, "it could not be read"
@@ -119,6 +121,21 @@ func firstLacking(ctx context.Context, objects []*Object, check func(context.Con
 		}
 	}
 	return nil, "", nil
+}
+
+// startUp is how long an API server that answers again may still be loading its roles and the provider's keys.
+const startUp = 30 * time.Second
+
+// outage remembers the last transient failure of one wait.
+type outage struct{ last time.Time }
+
+// explains reports whether err is transient, or a refusal from a server that has only just come back.
+func (o *outage) explains(err error) bool {
+	if transient(err) {
+		o.last = time.Now()
+		return true
+	}
+	return (apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)) && time.Since(o.last) < startUp
 }
 
 // transient reports whether a wait should outlast the failure: a lost network, or a busy or restarting server.
