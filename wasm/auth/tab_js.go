@@ -37,7 +37,7 @@ func BrowserTab(scope string) Tab {
 
 // withStorage does nothing where storage is blocked or full; credentials then last until a reload.
 func withStorage(use func(storage js.Value)) {
-	_ = promise.Try(func() { use(js.Global().Get("Reflect").Call("get", js.Global(), "sessionStorage")) })
+	_ = promise.Try(func() { use(js.Global().Get("sessionStorage")) })
 }
 
 func (t *browserTab) Get(key string) (value string) {

@@ -49,6 +49,7 @@ type Editor struct {
 	// OnDrop, if set, gets the text of dropped files, which is otherwise inserted where it fell.
 	OnDrop func(ctx app.Context, text string)
 
+	ctx     app.Context
 	scope   ui.Scope
 	view    app.Value
 	err     error
@@ -68,7 +69,7 @@ func (e *Editor) CompoID() string {
 
 // OnMount implements app.Mounter.
 func (e *Editor) OnMount(ctx app.Context) {
-	e.shown, e.given.text = e.Text, e.Text
+	e.ctx, e.shown, e.given.text = ctx, e.Text, e.Text
 	if text, ok := LoadDraft(e.Draft); ok && !e.ReadOnly && text != e.Text {
 		e.report(ctx, text)
 	}
@@ -181,6 +182,9 @@ func (e *Editor) Render() app.UI {
 	return app.Div().Class("editor").Body(
 		app.Div().Class("editor-host"),
 		ui.When(e.view == nil && e.err == nil, func() app.UI { return ui.Spinner("Loading the editor") }),
-		ui.Error("Could not load the editor", e.err, ui.Button{Label: "Reload", OnClick: func(ctx app.Context) { ctx.Reload() }}),
+		ui.Error("Could not load the editor", e.err, ui.Button{Label: "Try again", OnClick: func(app.Context) {
+			e.err = nil
+			e.load(e.ctx)
+		}}),
 	)
 }

@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -20,6 +21,9 @@ func ReadFiles(ctx context.Context, files app.Value) (all string, err error) {
 		text, err := yamltext.Decode(data)
 		if err != nil {
 			return "", fmt.Errorf("%s cannot be read: %w", files.Index(i).Get("name").String(), err)
+		}
+		if strings.TrimSpace(text) == "" && files.Length() == 1 {
+			return "", fmt.Errorf("%s is empty", files.Index(i).Get("name").String())
 		}
 		if all = yamltext.Join(all, text); len(all) > yamltext.MaxSize {
 			return "", yamltext.ErrTooLarge

@@ -4,6 +4,9 @@
 declare class Go {
   importObject: WebAssembly.Imports;
   run(instance: WebAssembly.Instance): Promise<void>;
+  exited: boolean;
+  /** Every event and timer enters the program through this. */
+  _resume(): void;
 }
 
 const root = document.documentElement;
@@ -70,8 +73,48 @@ async function instantiate(imports: WebAssembly.Imports): Promise<WebAssembly.In
 }
 
 function fail(kind: "load" | "crash"): void {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
+  for (const overlay of document.querySelectorAll("dialog, [popover]")) overlay.remove();
   root.dataset.failed = kind;
+  // The page at this address may fail again.
+  document.querySelector(".failure [data-home]")?.setAttribute("href", base);
+  document.querySelector<HTMLElement>(".failure a")?.focus();
+}
+
+/** An exception that unwinds the program, such as a stack overflow, is no panic: go.run would never settle. */
+function failOnException(go: Go): void {
+  const resume = go._resume.bind(go);
+  go._resume = () => {
+    if (go.exited) return resume();
+    try {
+      resume();
+    } catch (error) {
+      go.exited = true;
+      fail("crash");
+      throw error;
+    }
+  };
+}
+
+/** Where site data is blocked, merely naming a store throws. Go cannot catch that, and go-app does it as it starts. */
+function standInForBlockedStorage(): void {
+  const refuse = (): never => {
+    throw new Error("storage is switched off");
+  };
+  const empty: Storage = {
+    length: 0,
+    key: () => null,
+    getItem: () => null,
+    setItem: refuse,
+    removeItem() {},
+    clear() {},
+  };
+  for (const name of ["localStorage", "sessionStorage"] as const) {
+    try {
+      window[name].key(0);
+    } catch {
+      Object.defineProperty(window, name, { value: empty });
+    }
+  }
 }
 
 async function start(): Promise<void> {
@@ -85,6 +128,8 @@ async function start(): Promise<void> {
     return;
   }
   Object.assign(globalThis, { berth: { base, asset, module, memory: instance.exports.mem } });
+  standInForBlockedStorage();
+  failOnException(go);
   // The program never returns, except by a panic.
   await go.run(instance).finally(() => fail("crash"));
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -42,7 +43,12 @@ func (s *Shell) OnInit() {
 // OnMount implements app.Mounter.
 func (s *Shell) OnMount(ctx app.Context) {
 	s.scope.Defer(browser.FollowLinks(func(url string) bool { return strings.HasPrefix(url, s.Session.Base) }))
-	s.scope.Defer(browser.OnLocation(func() { ctx.Dispatch(s.onLocation) }))
+	s.scope.Defer(browser.OnLocation(func() {
+		ctx.Dispatch(func(ctx app.Context) {
+			s.onLocation(ctx)
+			ctx.Defer(keepFocus)
+		})
+	}))
 	s.scope.Defer(s.Session.Informers.OnHealth(ctx.Update))
 	s.scope.Defer(browser.Listen(app.Window(), "keydown", func(e app.Event) {
 		if isPaletteKey(e) {
@@ -86,6 +92,13 @@ func (s *Shell) onLocation(ctx app.Context) {
 				s.rules = rules
 			}
 		})
+}
+
+// keepFocus gives the focus to the new page if it went with the old one, so that the keyboard goes on from there.
+func keepFocus(app.Context) {
+	if document := browser.Document(); document.Get("activeElement").Equal(document.Get("body")) {
+		app.Window().GetElementByID("content").Call("focus")
+	}
 }
 
 func (s *Shell) platformTitle() string {
@@ -148,9 +161,17 @@ func (s *Shell) renderPage() app.UI {
 	return ui.Keyed(key, p.New(s.context(rest)))
 }
 
+// lastLatin ends Unicode's blocks of Latin letters.
+const lastLatin = '\u024f'
+
 // isPaletteKey leaves Ctrl-K to a terminal, where it cuts the line.
 func isPaletteKey(e app.Event) bool {
-	if e.Get("code").String() != "KeyK" || e.Get("shiftKey").Truthy() || e.Get("altKey").Truthy() {
+	key := strings.ToLower(e.Get("key").String())
+	// A layout with no Latin letters has its shortcuts where a US keyboard has them.
+	if letter, _ := utf8.DecodeRuneInString(key); letter > lastLatin && e.Get("code").String() == "KeyK" {
+		key = "k"
+	}
+	if key != "k" || e.Get("shiftKey").Truthy() || e.Get("altKey").Truthy() {
 		return false
 	}
 	return e.Get("metaKey").Truthy() || e.Get("ctrlKey").Truthy() && !e.Get("defaultPrevented").Truthy()

@@ -25,7 +25,7 @@ func systemTheme() string {
 
 func followSystemTheme(changed func()) (stop func()) {
 	return browser.Listen(prefersLight(), "change", func(app.Event) {
-		if app.Window().Get("localStorage").Call("getItem", themeKey).IsNull() {
+		if _, chosen := browser.LocalStorage.Get(themeKey); !chosen {
 			rootData().Set("theme", systemTheme())
 			changed()
 		}
@@ -39,10 +39,10 @@ func themeButton() ui.Button {
 	}
 	return ui.Button{Label: "Use the " + other + " theme", Icon: icon, IconOnly: true, Kind: ui.Quiet, OnClick: func(app.Context) {
 		rootData().Set("theme", other)
-		if storage := app.Window().Get("localStorage"); other == systemTheme() {
-			storage.Call("removeItem", themeKey)
+		if other == systemTheme() {
+			browser.LocalStorage.Remove(themeKey)
 		} else {
-			storage.Call("setItem", themeKey, other)
+			browser.LocalStorage.Set(themeKey, other) // Without storage, the choice lasts until a reload.
 		}
 	}}
 }

@@ -23,6 +23,15 @@ type Dialog struct {
 // OnMount implements app.Mounter.
 func (d *Dialog) OnMount(app.Context) { d.modal.open(d.JSValue()) }
 
+// OnUpdate takes the focus back if it went with a control that the dialog no longer has.
+func (d *Dialog) OnUpdate(ctx app.Context) {
+	ctx.Defer(func(app.Context) {
+		if document := d.JSValue().Get("ownerDocument"); document.Get("activeElement").Equal(document.Get("body")) {
+			d.JSValue().Call("focus")
+		}
+	})
+}
+
 // OnDismount implements app.Dismounter.
 func (d *Dialog) OnDismount() { d.modal.restoreFocus() }
 
