@@ -18,6 +18,8 @@ const (
 	// A form with more fields than this at the top begins with its groups closed.
 	manyFields = 16
 	maxHelp    = 600
+	// maxControls bounds one render. At about two thousand fields, go-app would hang for good.
+	maxControls = 300
 )
 
 // Form shows Text as fields. OnChange must store the text that it is given.
@@ -38,6 +40,8 @@ type Form struct {
 	toggled map[string]bool
 	names   map[string]string
 	last    input
+	// room is how many more controls this render may have. Below zero, some were left out.
+	room int
 }
 
 // input is what was last typed. It is shown as typed for as long as the text is its result, since "1.0" reads back as "1".
@@ -71,7 +75,22 @@ func (f *Form) Render() app.UI {
 	if controls == nil {
 		return root.Body(app.P().Class("muted").Text("This chart describes no values."))
 	}
-	return root.Body(ui.Each(controls, func(c valuesform.Control) app.UI { return f.control(c, len(controls) <= manyFields) })...)
+	f.room = maxControls
+	body := f.controls(controls, func(valuesform.Control) bool { return len(controls) <= manyFields })
+	if f.room < 0 {
+		body = append(body, note("There are more fields than can be shown. Close a group, or set the rest in the YAML."))
+	}
+	return root.Body(body...)
+}
+
+func (f *Form) controls(all []valuesform.Control, open func(valuesform.Control) bool) (shown []app.UI) {
+	for _, c := range all {
+		if f.room--; f.room < 0 {
+			break
+		}
+		shown = append(shown, f.control(c, open(c)))
+	}
+	return shown
 }
 
 func pathOf(c valuesform.Control) string { return strings.Join(c.Path, ".") }
@@ -164,7 +183,7 @@ func (f *Form) group(c valuesform.Control, help string, open bool) app.UI {
 	if open {
 		icon = "chevron-down"
 		// An item is as open as its list. Deeper groups are laid out only when asked for.
-		body = ui.Each(c.Children(), func(child valuesform.Control) app.UI { return f.control(child, child.Removable) })
+		body = f.controls(c.Children(), func(child valuesform.Control) bool { return child.Removable })
 	}
 	return app.Div().Class("schema-group").Role("group").Aria("label", c.Label).Body(
 		app.Button().Type("button").Class("row").Aria("expanded", open).

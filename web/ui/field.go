@@ -95,6 +95,10 @@ func (f *Field) renderControl() app.UI {
 			if o.Label == "" {
 				o.Label = o.Value
 			}
+			if o.Value != "" {
+				// No component here: go-app hangs for good if one frame mounts over 4,096 of them.
+				return app.Option().Value(o.Value).Selected(o.Value == f.Value).Text(o.Label)
+			}
 			// go-app drops an empty value, which would leave the label in its place.
 			return &option{Choice: o, Selected: o.Value == f.Value}
 		})...)
