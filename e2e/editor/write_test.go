@@ -35,6 +35,7 @@ func TestPastedTextReadsAsKubectlReadsIt(t *testing.T) {
 		"BOM":                          "\ufeff" + a,
 		"CRLF":                         strings.ReplaceAll(a+"---\n"+b, "\n", "\r\n"),
 		"UTF-16":                       utf16,
+		"no end to the last line":      strings.TrimSuffix(a, "\n"),
 		"a tab after a colon":          configMap("a", "  k:\tv\n"),
 		"non-breaking spaces in text":  configMap("a", "  k: 10\u00a0km\u00a0\n"),
 		"curly quotes around a value":  configMap("a", "  k: “v”\n"),

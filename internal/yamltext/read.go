@@ -74,12 +74,18 @@ func Read(src *Source) ([]Document, []Marker) {
 	}
 	var docs []Document
 	var markers []Marker
+	tooMany := func(at Span) ([]Document, []Marker) {
+		return nil, []Marker{src.Mark(at, Error, fmt.Sprintf("This is past the limit of %d documents.", maxDocuments))}
+	}
 	spans := Split(src.Text)
 	if len(spans) > maxDocuments {
-		return nil, []Marker{src.Mark(spans[maxDocuments], Error, fmt.Sprintf("This is past the limit of %d documents.", maxDocuments))}
+		return tooMany(spans[maxDocuments])
 	}
 	for _, span := range spans {
 		values := splitJSON(src.Text, span)
+		if room := max(0, maxDocuments-len(docs)); len(values) > room {
+			return tooMany(values[room])
+		}
 		for _, value := range values {
 			doc := Document{Root: Outline(src.Text, value), JSON: []byte(src.Text[value.Start:value.End])}
 			docs, markers = append(docs, doc), append(markers, repeatedKeys(src, doc.Root)...)

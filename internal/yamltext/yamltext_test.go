@@ -123,6 +123,7 @@ func TestLimits(t *testing.T) {
 		strings.Repeat("a\n---\n", 100000):                                                   "5000 documents",
 		"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 500) + "]": "aliases expand",
 		"a: " + strings.Repeat("x", MaxSize):                                                 "3 MiB",
+		strings.Repeat("{}", 100000):                                                         "5000 documents",
 		"a: 1\n---\nb: 2":                                                                    "second document",
 		"- a":                                                                                "key: value",
 	} {

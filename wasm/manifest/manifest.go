@@ -37,6 +37,10 @@ func (o Object) Title() string {
 
 // Read returns the objects of a text, as kubectl would: a List gives its items, and empty documents nothing.
 func Read(src *yamltext.Source) ([]Object, []yamltext.Marker) {
+	// kubectl ends the last line, which matters to a block of text there.
+	if !strings.HasSuffix(src.Text, "\n") && len(src.Text) < yamltext.MaxSize {
+		src = yamltext.NewSource(src.Text + "\n")
+	}
 	docs, markers := yamltext.Read(src)
 	r := reader{src: src, markers: markers}
 	for _, doc := range docs {
@@ -52,13 +56,17 @@ func Read(src *yamltext.Source) ([]Object, []yamltext.Marker) {
 }
 
 type reader struct {
-	src     *yamltext.Source
-	objects []Object
-	markers []yamltext.Marker
+	src      *yamltext.Source
+	objects  []Object
+	markers  []yamltext.Marker
+	refusals int
 }
 
 func (r *reader) refuse(span yamltext.Span, message string) {
-	r.markers = append(r.markers, r.src.Mark(span, yamltext.Error, message))
+	// Placing a marker on a long line takes time, and a List may have a million wrong items.
+	if r.refusals++; r.refusals <= yamltext.MaxMarkers {
+		r.markers = append(r.markers, r.src.Mark(span, yamltext.Error, message))
+	}
 }
 
 func (r *reader) add(value any, root *yamltext.Node, list *Object) {
@@ -100,7 +108,11 @@ func (r *reader) add(value any, root *yamltext.Node, list *Object) {
 		}
 	}
 	if o.text("metadata", "name") == "" && o.text("metadata", "generateName") == "" {
-		r.refuse(root.KeySpan(yamltext.Path{"metadata"}), "This object has no metadata.name.")
+		if _, hasItems := fields["items"]; hasItems {
+			r.refuse(root.ValueSpan(yamltext.Path{"kind"}), fmt.Sprintf("The kind of a list of objects is List, not %q.", o.text("kind")))
+		} else {
+			r.refuse(root.KeySpan(yamltext.Path{"metadata"}), "This object has no metadata.name.")
+		}
 		return
 	}
 	r.objects = append(r.objects, o)

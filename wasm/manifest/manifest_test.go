@@ -51,6 +51,7 @@ func TestWhatIsNotAnObjectIsNamed(t *testing.T) {
 		"kind: Pod\n":               "line 1: This object has no apiVersion",
 		"apiVersion: v1\nkind: Pod": "has no metadata.name",
 		"apiVersion: v1\nkind: Pod\nmetadata:\n  name: 123":                                     "line 4: A name is text",
+		"apiVersion: v1\nkind: list\nitems: []\n":                                               `line 2: The kind of a list of objects is List, not "list"`,
 		"apiVersion: v1\nkind: List\nitems:\n- 1\n":                                             "line 4: This is not",
 		strings.Repeat("{apiVersion: v1, kind: Pod, metadata: {name: a}}\n---\n", MaxObjects+1): "limit of 1000",
 	} {

@@ -53,7 +53,8 @@ func (p *createPage) applied(plan *manifest.Plan, err error) {
 	}
 	switch first := plan.Steps[0]; {
 	case err != nil:
-		p.review.fail(title, err)
+		// Only the answer may have been lost.
+		p.review.fail("No answer came, so it may have been saved or not. Review again to see what is left", err)
 	case done >= 0:
 		p.review.refuse(title, plan.Markers())
 	case len(plan.Steps) == 1:
