@@ -77,6 +77,11 @@ func (t *tenant) enter(ctx context.Context, user kube.Object) error {
 		}
 	}
 
+	if user == "" {
+		if err := t.signUp(ctx); err != nil {
+			return err
+		}
+	}
 	sub := t.session.Informers.Subscribe(informer.Query{Resource: kube.Users, Name: t.handle}, nil)
 	defer sub.Close()
 	for {
@@ -91,12 +96,33 @@ func (t *tenant) enter(ctx context.Context, user kube.Object) error {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case snapshot.State == informer.Forbidden:
-			sub.Hurry() // The right is about to come.
+			sub.Hurry() // The right went with an earlier User, and comes back with the next.
 		case snapshot.State == informer.Failed:
 			return snapshot.Err
 		}
 		if snapshot.Loaded() {
 			user = snapshot.First()
+		} else if snapshot.State == informer.Loading {
+			t.registered = time.Now() // Nothing says that the User is missing.
+		}
+	}
+}
+
+// signUp registers, and waits for the provisioner's first deed: the right to read the User.
+// Asking for that right, and not trying it, keeps refusals out of the browser's console.
+func (t *tenant) signUp(ctx context.Context) error {
+	for {
+		if err := t.register(ctx); err != nil {
+			return err
+		}
+		verdict, err := t.session.Rights.Ask(ctx, "", kube.Action{Verb: "list", Resource: kube.Users, Name: t.handle})
+		if verdict.Allowed || err != nil {
+			return err
+		}
+		select {
+		case <-time.After(t.patience()):
+		case <-ctx.Done():
+			return context.Cause(ctx)
 		}
 	}
 }
@@ -238,8 +264,15 @@ func (t *tenant) report(stage int, note string, problem *Problem) {
 		}
 		progress.Steps = append(progress.Steps, step)
 	}
-	if stage == awaitingProvisioner && time.Since(t.started) > slowAfter {
-		progress.Note = "This is taking longer than it should. Ask an administrator whether the provisioner is running, and whether the User " + t.handle + " is yours."
+	const slow = "This is taking longer than it should. Ask an administrator whether the provisioner is running"
+	switch stale := t.session.Informers.Stale(); {
+	case stale != nil:
+		progress.Note = sentence(stale.Error()) + " Still trying…"
+	case problem != nil || time.Since(t.started) < slowAfter:
+	case stage == awaitingProvisioner:
+		progress.Note = slow + ", and whether the User " + t.handle + " is yours."
+	case stage == provisioning:
+		progress.Note = strings.TrimSpace(note + " " + slow + ".")
 	}
 	t.entry.Progress(progress)
 }

@@ -27,7 +27,8 @@ type Recorder struct {
 	latest   frame
 	err      error
 	recorded chan struct{}
-	noNodes  bool
+	// nodes is nil until the cluster has said whether the person may see them.
+	nodes *kube.Verdict
 }
 
 // Record starts a Recorder that runs until ctx ends.
@@ -62,9 +63,8 @@ func (r *Recorder) record(ctx context.Context, pods informer.Snapshot) {
 		f.addPod(workloads.Read("Pod", item.Object.Get("@this")), metrics[item.Name])
 		pace.Breathe()
 	}
-	if err == nil && !r.noNodes {
-		used, refusal := r.byName(ctx, nodeMetrics, "")
-		if r.noNodes = kube.IsForbidden(refusal); len(used) > 0 {
+	if err == nil && r.seesNodes(ctx) {
+		if used, _ := r.byName(ctx, nodeMetrics, ""); len(used) > 0 {
 			nodes, _ := r.byName(ctx, kube.Nodes, "") // Without them there is only no limit to show.
 			for name, m := range used {
 				f.addNode(nodes[name], m)
@@ -77,6 +77,18 @@ func (r *Recorder) record(ctx context.Context, pods informer.Snapshot) {
 	r.latest, r.err = f, err
 	close(r.recorded)
 	r.recorded = make(chan struct{})
+}
+
+// seesNodes asks first, since a refused request would show as an error in every tenant's browser console.
+func (r *Recorder) seesNodes(ctx context.Context) bool {
+	if r.nodes == nil {
+		verdict, err := kube.NewRights(r.client).Ask(ctx, "", kube.Action{Verb: "list", Resource: nodeMetrics})
+		if err != nil {
+			return false
+		}
+		r.nodes = &verdict
+	}
+	return r.nodes.Allowed
 }
 
 func (r *Recorder) byName(ctx context.Context, resource kube.Resource, namespace string) (map[string]kube.Object, error) {
