@@ -78,6 +78,8 @@ var programs = map[string]program{
 	"busybox-amd64": {from: debian{name: "busybox-static", arch: "amd64", programs: map[string]string{"busybox-amd64": "bin/busybox"}}},
 	"busybox-arm64": {from: debian{name: "busybox-static", arch: "arm64", programs: map[string]string{"busybox-arm64": "bin/busybox"}}},
 	"nginx":         {from: debian{name: "nginx", programs: map[string]string{"nginx": "usr/sbin/nginx"}}, onPath: []string{"nginx", "/usr/sbin/nginx"}},
+	"firefox": {from: debian{name: "firefox-esr", programs: map[string]string{"firefox": "usr/lib/firefox-esr/firefox-esr"}},
+		onPath: []string{"firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"}},
 	"chromium": {from: debian{name: "chromium", with: []string{"chromium-common"}, programs: map[string]string{"chromium": "usr/lib/chromium/chromium"}},
 		onPath: []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
 			"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium"}},

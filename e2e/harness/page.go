@@ -31,6 +31,8 @@ type Page struct {
 	console []string
 	faults  []string
 	excused []string
+	// complaints are the browser's own errors, which most tests provoke on purpose.
+	complaints []string
 }
 
 // Open returns a blank tab in a fresh browser profile. The test fails if the page
@@ -104,6 +106,18 @@ func (p *Page) onException(e *proto.RuntimeExceptionThrown) {
 
 func (p *Page) onLog(e *proto.LogEntryAdded) {
 	p.note(e.Entry.Text+" "+e.Entry.URL, strings.Contains(e.Entry.Text, "Content Security Policy"))
+	if e.Entry.Level == proto.LogLogEntryLevelError {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.complaints = append(p.complaints, e.Entry.Text+" "+e.Entry.URL)
+	}
+}
+
+// ConsoleErrors returns what the browser's console shows in red, failed requests included.
+func (p *Page) ConsoleErrors() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Concat(p.faults, p.complaints)
 }
 
 // Excuse lets a fault that contains text pass, for a test that causes it on purpose.
@@ -134,6 +148,17 @@ func (p *Page) Goto(path string) {
 	check(p.t, p.Rod.Timeout(patience).Navigate(p.Site.URL+path))
 }
 
+// Show goes to a path of the site as a link in the console would, with no new document.
+func (p *Page) Show(path string) {
+	p.t.Helper()
+	p.Eval(`url => {
+		window.oldPage = new URL(url).pathname === location.pathname ? null : document.querySelector("#content > *");
+		history.pushState(null, "", url);
+		dispatchEvent(new PopStateEvent("popstate"));
+	}`, p.Site.URL+path)
+	p.WaitFor(`() => !oldPage?.isConnected && delete window.oldPage`)
+}
+
 // Reload loads the page again.
 func (p *Page) Reload() { p.t.Helper(); check(p.t, p.Rod.Timeout(patience).Reload()) }
 
@@ -159,6 +184,15 @@ func (p *Page) Eval(function string, args ...any) gson.JSON {
 	result, err := p.Rod.Timeout(patience).Eval(function, args...)
 	check(p.t, err)
 	return result.Value
+}
+
+// Try is Eval for a page that may be on its way to another.
+func (p *Page) Try(function string, args ...any) (gson.JSON, error) {
+	result, err := p.tab().Eval(function, args...)
+	if err != nil {
+		return gson.JSON{}, err
+	}
+	return result.Value, nil
 }
 
 // URL returns the tab's address.
@@ -191,6 +225,10 @@ func (p *Page) capture(name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("taking a screenshot: %w", err)
 	}
+	return saveScreenshot(name, image)
+}
+
+func saveScreenshot(name string, image []byte) (string, error) {
 	file := filepath.Join(Root(), "dist", "screenshots", unsafeInFileName.ReplaceAllString(name, "_")+".png")
 	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return "", err

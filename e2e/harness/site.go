@@ -58,6 +58,8 @@ type Options struct {
 	Config func(*config.Config)
 	// Wrap stands between the browser and the server, to watch or to inject faults.
 	Wrap func(http.Handler) http.Handler
+	// Upstream does the same between the pass-through and the API server.
+	Upstream func(http.RoundTripper) http.RoundTripper
 }
 
 // Site is a console served for one test.
@@ -89,6 +91,9 @@ func Serve(t testing.TB, c *sandboxtest.Cluster, o Options) Site {
 		options.Config.APIServer, options.API = siteserver.APIPath, api
 		options.Transport, err = rest.TransportFor(anonymous)
 		check(t, err)
+		if o.Upstream != nil {
+			options.Transport = o.Upstream(options.Transport)
+		}
 	}
 	if o.Config != nil {
 		o.Config(&options.Config)

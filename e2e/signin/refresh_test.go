@@ -44,18 +44,14 @@ func TestATabLeftOpenOutlivesItsTokens(t *testing.T) {
 	})
 	w.follows(tenant.Namespace, "after-expiry", p)
 
-	const show = `path => { history.pushState(null, "", path); dispatchEvent(new PopStateEvent("popstate")) }`
-	p.Eval(show, "/ns/"+tenant.Namespace+"/resources/new")
+	p.Show("/ns/" + tenant.Namespace + "/resources/new")
 	p.Fill("Manifest", talkingPod)
 	p.Click("button", "Review")
 	p.Click("button", "Create")
-	sandboxtest.Eventually(t, func() error {
-		_, err := w.admin.Get(t.Context(), kube.Pods, tenant.Namespace, "talker")
-		return err
-	})
+	p.Find("heading", "talker")
 
 	w.NeedNode(t)
-	p.Eval(show, "/ns/"+tenant.Namespace+"/pods/talker?tab=logs")
+	p.Show("/ns/" + tenant.Namespace + "/pods/talker?tab=logs")
 	p.See("said 42")
 	if !p.Eval(`() => !!window.samePage`).Bool() || p.Has("button", "Sign in") {
 		t.Error("the page was reloaded, or prompts")

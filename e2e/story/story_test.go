@@ -47,19 +47,11 @@ func holdUsers() (wrap func(http.Handler) http.Handler, release func()) {
 	}, sync.OnceFunc(func() { close(released) })
 }
 
-// recordPreparing notes that the waiting screen was shown, however briefly.
-const recordPreparing = `new MutationObserver(() => {
-	if (document.body?.textContent.includes("Preparing your namespace")) sessionStorage.sawPreparing = "yes";
-}).observe(document, { childList: true, subtree: true, characterData: true })`
-
+// TestTheMainJobByKeyboardAlone does the same with CORS, and in Firefox.
 func TestTheMainJob(t *testing.T) {
+	t.Parallel()
 	c := sandboxtest.Shared(t)
 	c.NeedNode(t)
-	t.Run("through the pass-through", func(t *testing.T) { mainJob(t, c, false) })
-	t.Run("directly with CORS", func(t *testing.T) { mainJob(t, c, true) })
-}
-
-func mainJob(t *testing.T, c *sandboxtest.Cluster, direct bool) {
 	forget := func() {
 		harness.Run(t, c.Kubeconfig(), "kubectl", "delete", "users.tenancy.berth.dev", "student1", "student2", "--ignore-not-found", "--timeout=2m")
 	}
@@ -67,28 +59,21 @@ func mainJob(t *testing.T, c *sandboxtest.Cluster, direct bool) {
 	defer forget()
 	wrap, release := holdUsers()
 	defer release()
-	site := harness.Serve(t, c, harness.Options{Direct: direct, Wrap: wrap})
+	site := harness.Serve(t, c, harness.Options{Wrap: wrap})
 	p := harness.Open(t, site)
 	step := func(name string) {
-		if !direct {
-			p.Screenshot("story-" + name)
-			p.CheckAccessibility()
-		}
-	}
-	if _, err := p.Rod.EvalOnNewDocument(recordPreparing); err != nil {
-		t.Fatal(err)
+		p.Screenshot("story-" + name)
+		p.CheckAccessibility()
 	}
 
 	p.Goto("/")
 	p.Find("button", "Sign in")
 	step("1-welcome")
 	p.Authenticate("student1", "berth")
-	if !direct {
-		p.See("Preparing your namespace")
-		step("2-preparing")
-	}
+	p.See("Preparing your namespace")
+	step("2-preparing")
 	release()
-	p.WaitFor(`() => location.pathname === "/ns/u-student1/" && sessionStorage.sawPreparing === "yes"`)
+	p.WaitFor(`() => location.pathname === "/ns/u-student1/"`)
 	p.See("Install an app")
 	step("3-overview")
 	if early := p.Eval(`() => performance.getEntriesByType("resource").map(r => r.name).filter(n => /assets\/(editor|terminal|worker)/.test(n))`).Arr(); len(early) > 0 {
@@ -146,6 +131,9 @@ func mainJob(t *testing.T, c *sandboxtest.Cluster, direct bool) {
 	p.Click("tab", "Values")
 	p.See("Upgraded by helm")
 	step("11-upgraded")
+	for _, line := range append(p.ConsoleErrors(), pods.ConsoleErrors()...) {
+		t.Errorf("in the browser's console: %s", line)
+	}
 
 	other := harness.Open(t, site)
 	other.Goto("/ns/u-student1/pods")
