@@ -1,0 +1,2 @@
+# MARK(comment)
+text: 'MARK(default)'
