@@ -54,10 +54,7 @@ func startNginx(t *testing.T, dir, prefix string) string {
 	must(t, err)
 	listener, err := net.Listen("tcp4", "127.0.0.1:0")
 	must(t, err)
-	defer listener.Close()
-	socket, err := listener.(*net.TCPListener).File()
-	must(t, err)
-	defer socket.Close()
+	must(t, listener.Close())
 	frame, err := os.ReadFile("testdata/nginx.conf")
 	must(t, err)
 	home := t.TempDir()
@@ -65,13 +62,15 @@ func startNginx(t *testing.T, dir, prefix string) string {
 	must(t, siteserver.WriteNginx(&settings, dir, prefix))
 	write(t, filepath.Join(home, "berth.conf"), settings.String())
 	cmd := exec.Command(program, "-p", home, "-e", "stderr", "-c", write(t, filepath.Join(home, "nginx.conf"), strings.ReplaceAll(string(frame), "$ADDRESS", listener.Addr().String())))
-	cmd.Env, cmd.ExtraFiles, cmd.Stderr = append(os.Environ(), "NGINX=3;"), []*os.File{socket}, t.Output()
+	cmd.Stderr = t.Output()
 	must(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill() // It may have refused its settings.
 		_ = cmd.Wait()
 	})
-	return "http://" + listener.Addr().String() + prefix
+	url := "http://" + listener.Addr().String() + prefix
+	awaitText(t, url+"/config.json", "apiServer")
+	return url
 }
 
 func TestNginxAnswersAsBerthServeDoes(t *testing.T) {
