@@ -18,6 +18,7 @@ func BenchmarkOverview(b *testing.B) {
 	tenant := c.Tenant(b)
 	namespace := harness.PodFarm(b, c, tenant, n)
 	p := harness.SignedIn(b, c, tenant, "/ns/"+namespace+"/tokens")
+	measure.Settle(b)
 	p.Eval(`() => {
 		window.longest = 0;
 		new PerformanceObserver(list => list.getEntries().forEach(e => longest = Math.max(longest, e.duration))).observe({ type: "longtask" });

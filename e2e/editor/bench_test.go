@@ -34,6 +34,7 @@ func BenchmarkCompletion(b *testing.B) {
 	} {
 		v.paste("Manifest", c.text+"          ")
 		v.See("No problems")
+		measure.Settle(b)
 		measure.Time(b, c.name, measure.Repeat(9, func() time.Duration {
 			v.Eval(timeCompletion)
 			v.Press(input.ControlLeft, input.Space)

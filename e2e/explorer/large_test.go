@@ -69,15 +69,18 @@ func BenchmarkPodLists(b *testing.B) {
 			var first, all, kubectl []time.Duration
 			var longest float64
 			for range 5 {
+				measure.Settle(b)
 				kubectl = append(kubectl, measure.Timed(func() { harness.Run(b, tenant.Kubeconfig(), "kubectl", "get", "pods", "-n", namespace) }))
 				p.Goto("/ns/" + namespace + "/resources") // A fresh page, which holds no pods yet.
 				p.Find("link", "Pod")
+				measure.Settle(b)
 				p.Eval(watchLongTasks)
 				times := p.Eval(openList, p.Site.URL+"/ns/"+namespace+list.path, n)
 				first = append(first, time.Duration(times.Get("first").Num()*1e6))
 				all = append(all, time.Duration(times.Get("all").Num()*1e6))
 				longest = max(longest, p.Eval(`() => longest`).Num())
 			}
+			measure.Settle(b)
 			change := measure.Repeat(9, func() time.Duration {
 				reason := fmt.Sprint("R", time.Now().UnixNano())
 				p.Eval(awaitStatus, reason)

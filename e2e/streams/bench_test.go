@@ -50,6 +50,7 @@ func BenchmarkKeyEcho(b *testing.B) {
 	p := harness.SignedIn(b, tn.cluster, tn.Account, "/ns/"+tn.Namespace+"/pods/box")
 	p.Click("button", "Terminal")
 	awaitPrompt(b, p)
+	measure.Settle(b)
 
 	query := url.Values{"command": {"sh"}, "stdin": {"true"}, "stdout": {"true"}, "tty": {"true"}}
 	address := "ws" + p.Site.URL[len("http"):] + "/k8s" + kube.Pods.Path(tn.Namespace, "box", "exec") + "?" + query.Encode()
@@ -68,6 +69,7 @@ func BenchmarkKeyEcho(b *testing.B) {
 
 func BenchmarkLogFlood(b *testing.B) {
 	tn := newTenant(b)
+	measure.Settle(b)
 	tn.run(b, "flood", floodScript, nil)
 	p := harness.SignedIn(b, tn.cluster, tn.Account, "/ns/"+tn.Namespace+"/pods/flood")
 	p.Click("tab", "Logs")

@@ -22,10 +22,10 @@ trustedTypes?.createPolicy("default", {
 });
 
 const assets: Record<string, string> = JSON.parse(root.dataset.assets ?? "{}");
-const wasm = Object.assign(document.createElement("link"), { rel: "preload", as: "fetch", crossOrigin: "anonymous" });
-wasm.href = base + assets["app.wasm"];
+const preload = (path = "") =>
+  Object.assign(document.createElement("link"), { rel: "preload", as: "fetch", crossOrigin: "anonymous", href: base + path });
 const boot = Object.assign(document.createElement("script"), { type: "module", src: base + assets["boot.js"] });
 boot.onerror = () => {
   root.dataset.failed = "load";
 };
-document.head.append(wasm, boot);
+document.head.append(preload(assets["app.wasm"]), preload("config.json"), boot);

@@ -18,7 +18,8 @@ import (
 const (
 	rowHeight = 18 // px, as in logview.css
 	// overscan rows are drawn above and below those in sight, so that scrolling shows no blank.
-	overscan = 30
+	// While following, all rows change at each refresh, so fewer are worth drawing.
+	overscan, followingOverscan = 30, 6
 	// maxSelected bounds the rows kept in the page while a selection grows downwards.
 	maxSelected = 1000
 	timeLayout  = "2006-01-02 15:04:05.000"
@@ -96,11 +97,11 @@ func (v *View) onScroll(app.Context) {
 	case p.selecting() && row >= p.first && row+p.rows-p.first < maxSelected:
 		p.count = row + p.rows + overscan - p.first
 	default:
-		p.drawAround(row)
+		p.drawAround(row, overscan)
 	}
 }
 
-func (p *viewport) drawAround(row int) { p.first, p.count = max(0, row-overscan), p.rows+2*overscan }
+func (p *viewport) drawAround(row, margin int) { p.first, p.count = max(0, row-margin), p.rows+2*margin }
 
 func (v *View) gutter() (cells int) {
 	if v.timestamps {
@@ -134,7 +135,11 @@ func (v *View) arrange() {
 func (v *View) scrollTo(row int, reveal bool) {
 	p := &v.port
 	following := !v.paused
-	p.drawAround(min(row, v.sheet.Height()-p.rows))
+	if top := min(row, v.sheet.Height()-p.rows); following {
+		p.drawAround(top, followingOverscan)
+	} else {
+		p.drawAround(top, overscan)
+	}
 	v.ctx.Defer(func(app.Context) {
 		if following && v.paused {
 			return // The person scrolled up before this frame.
