@@ -5,6 +5,7 @@
 package catalogue
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -18,6 +19,7 @@ import (
 	"berth/internal/config"
 	"berth/internal/workerapi"
 	"berth/wasm/kube"
+	"berth/wasm/pace"
 )
 
 // Catalogue is the charts of all repositories at one moment.
@@ -54,18 +56,24 @@ func (l Loader) Load(ctx context.Context, repositories []config.Repository) *Cat
 }
 
 func (l Loader) load(ctx context.Context, repository config.Repository) ([]*Chart, error) {
-	index, err := l.get(ctx, resolve(repository.URL, "index.yaml"), workerapi.MaxIndexBytes)
+	address := resolve(repository.URL, "index.yaml")
+	body, err := l.open(ctx, address, workerapi.MaxIndexBytes)
 	if err != nil {
 		return nil, err
 	}
-	charts, err := readIndex(repository, index)
-	if !errors.Is(err, errLayout) {
+	charts, err := readIndex(repository, body)
+	if body.Close(); !errors.Is(err, errLayout) {
 		return charts, err
+	}
+	// What was read is gone, so the rare index that needs tidying is fetched again.
+	index, err := l.get(ctx, address, workerapi.MaxIndexBytes)
+	if err != nil {
+		return nil, err
 	}
 	if index, err = l.Tidy(ctx, index); err != nil {
 		return nil, fmt.Errorf("its index.yaml is not a Helm index: %w", err)
 	}
-	return readIndex(repository, index)
+	return readIndex(repository, &download{ReadCloser: io.NopCloser(bytes.NewReader(index)), limit: len(index)})
 }
 
 // Overlay returns the platform's values for a version: for x.tgz, the file x.values.yaml. Most repositories have none.
@@ -91,19 +99,39 @@ type statusError int
 func (s statusError) Error() string { return fmt.Sprintf("its server answered %d", int(s)) }
 
 func (l Loader) get(ctx context.Context, address string, limit int) ([]byte, error) {
+	body, err := l.open(ctx, address, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(body)
+}
+
+func (l Loader) open(ctx context.Context, address string, limit int) (io.ReadCloser, error) {
 	response, err := l.Transport.RoundTrip(ctx, kube.HTTPRequest{Method: "GET", URL: address})
 	if err != nil {
 		return nil, errors.New("its server is unreachable, or does not allow this site (CORS)")
 	}
-	defer response.Body.Close()
 	if response.Status != 200 {
+		response.Body.Close()
 		return nil, statusError(response.Status)
 	}
-	body, err := io.ReadAll(io.LimitReader(pacedReader{response.Body}, int64(limit)+1))
-	if len(body) > limit {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
+	return &download{ReadCloser: response.Body, limit: limit}, nil
+}
+
+// download fails past its limit. It breathes between reads, since what has already arrived never makes its reader wait.
+type download struct {
+	io.ReadCloser
+	limit, count int
+}
+
+func (d *download) Read(p []byte) (int, error) {
+	pace.Breathe()
+	n, err := d.ReadCloser.Read(p)
+	if d.count += n; d.count > d.limit {
+		return 0, fmt.Errorf("the file is larger than the limit of %d MiB", d.limit>>20)
 	}
-	return body, err
+	return n, err
 }
 
 // resolve reads reference as Helm does: below the repository's path, keeping its query.

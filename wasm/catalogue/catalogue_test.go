@@ -3,13 +3,16 @@
 package catalogue
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -66,13 +69,13 @@ func TestAnIndexAsPeopleSaveIt(t *testing.T) {
 		"with blank lines":      strings.ReplaceAll(index, "\n  - ", "\n\n  - "),
 		"with no final newline": index[:strings.Index(index, "\ngenerated")],
 	} {
-		charts, err := readIndex(repository, []byte(text))
+		charts, err := readIndex(repository, strings.NewReader(text))
 		if err != nil || len(charts) != 3 {
 			t.Fatalf("%s: %d charts, %v", name, len(charts), err)
 		}
 		want := Version{
 			Name: "redis", Version: "1.10.0", AppVersion: "7", Description: "A key-value store. Its description takes two lines.",
-			Icon: "https://example.com/charts/icons/redis.png", Annotations: map[string]string{"berth.dev/verified": "ran", "images": "- name: redis\n  version: 9.9.9\n"},
+			Icon: "https://example.com/charts/icons/redis.png", Annotations: map[string]string{"berth.dev/verified": "ran"},
 			Keywords: []string{"cache"}, Digest: "abc", Mirrors: []string{"redis-1.10.0.tgz"}, URL: "https://example.com/charts/redis-1.10.0.tgz",
 		}
 		if diff := cmp.Diff(want, charts[0].Latest); diff != "" {
@@ -92,6 +95,7 @@ func TestAnIndexAsPeopleSaveIt(t *testing.T) {
 func TestOtherLayoutsAreHandedOnAndNeverGuessed(t *testing.T) {
 	for _, text := range []string{
 		"", "<!doctype html>", `{"entries":{"a":[{"version":"1.0.0"}]}}`,
+		strings.Repeat(" ", maxLine) + "{}",
 		"entries:\n\ta:\n\t- version: 1.0.0\n",
 		"entries:\n  a: [{version: 1.0.0}]\n",
 		"entries:\n  a:\n  - {version: 1.0.0}\n",
@@ -100,9 +104,22 @@ func TestOtherLayoutsAreHandedOnAndNeverGuessed(t *testing.T) {
 		"entries:\n  a:\n  - &e\n    version: 1.0.0\n",
 		"entries:\n  a:\n  -\n    version: 1.0.0\n",
 	} {
-		if charts, err := readIndex(repository, []byte(text)); !errors.Is(err, errLayout) {
+		if charts, err := readIndex(repository, strings.NewReader(text)); !errors.Is(err, errLayout) {
 			t.Errorf("%q gives %d charts, %v", text, len(charts), err)
 		}
+	}
+}
+
+func TestAnIndexThatBreaksOffOrIsTooLargeIsNotTakenForAShortOne(t *testing.T) {
+	for cut := range len(index) {
+		broken := io.MultiReader(strings.NewReader(index[:cut]), iotest.ErrReader(io.ErrUnexpectedEOF))
+		if charts, err := readIndex(repository, broken); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Fatalf("cut at %d: %d charts, %v", cut, len(charts), err)
+		}
+	}
+	large := &download{ReadCloser: io.NopCloser(strings.NewReader(index + strings.Repeat("#\n", 1<<20))), limit: 1 << 20}
+	if _, err := readIndex(repository, large); err == nil || !strings.Contains(err.Error(), "limit of 1 MiB") {
+		t.Error(err)
 	}
 }
 
@@ -119,7 +136,7 @@ func TestTheScannerAgreesWithTwoYAMLLibraries(t *testing.T) {
 			if yaml.Unmarshal(data, &back) != nil {
 				continue
 			}
-			charts, err := readIndex(repository, data)
+			charts, err := readIndex(repository, bytes.NewReader(data))
 			if err != nil || len(charts) != 2 || len(charts[1].entries) != 2 {
 				t.Fatalf("%d charts, %v from\n%s", len(charts), err, data)
 			}

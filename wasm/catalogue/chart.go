@@ -1,7 +1,6 @@
 package catalogue
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"berth/internal/config"
-	"berth/internal/workerapi"
 )
 
 // Chart is one name in one repository.
@@ -34,19 +32,17 @@ type Version struct {
 	Digest      string   `json:"digest"`
 	// Icon is absolute, or empty.
 	Icon string `json:"icon"`
-	// Annotations are read only if they hold workerapi.AnnotationVerified.
+	// Annotations may lack all but workerapi.AnnotationVerified.
 	Annotations map[string]string `json:"annotations"`
 	// Mirrors are the archive's addresses as the index has them. URL is the first, made absolute.
 	Mirrors []string `json:"urls"`
 	URL     string   `json:"-"`
 }
 
-// entry is a version's part of the index, not yet parsed.
+// entry holds the keys of a [Version] as YAML, not yet parsed.
 type entry struct {
 	version string
 	text    []byte
-	// indent is the column of its keys.
-	indent int
 }
 
 // Reference returns "repository/name".
@@ -92,30 +88,9 @@ func (c *Chart) finish() (err error) {
 	return err
 }
 
-// parse gives the YAML parser only the keys that are wanted: annotations can run to kilobytes.
 func (c *Chart) parse(e entry) (Version, error) {
-	var text []byte
-	first, keep := true, false
-	for line := range bytes.Lines(e.text) {
-		indent := indentOf(line)
-		switch {
-		case len(bytes.TrimSpace(line)) == 0:
-			line = []byte("\n")
-		case indent < e.indent && !first:
-			continue // a comment
-		default:
-			line = line[e.indent:]
-		}
-		if first || indent == e.indent && line[0] != '-' && line[0] != '#' && line[0] != '\n' {
-			key, _, _ := bytes.Cut(line, []byte(":"))
-			keep = slices.Contains(wantedKeys, string(key)) || string(key) == "annotations" && bytes.Contains(e.text, []byte(workerapi.AnnotationVerified))
-		}
-		if first = false; keep {
-			text = append(text, line...)
-		}
-	}
 	v := Version{Name: c.Name, Version: e.version}
-	err := yaml.Unmarshal(text, &v)
+	err := yaml.Unmarshal(e.text, &v)
 	if len(v.Mirrors) > 0 {
 		v.URL = resolve(c.Repository.URL, v.Mirrors[0])
 	}
@@ -124,5 +99,3 @@ func (c *Chart) parse(e entry) (Version, error) {
 	}
 	return v, err
 }
-
-var wantedKeys = []string{"appVersion", "deprecated", "description", "digest", "icon", "keywords", "urls"}

@@ -1,32 +1,42 @@
 package catalogue
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
 	"strings"
 
 	"berth/internal/config"
+	"berth/internal/workerapi"
 	"berth/wasm/pace"
 )
 
 var errLayout = errors.New("its index.yaml has a layout that Berth cannot follow")
 
-// readIndex cuts an index into charts and entries. It follows block-style YAML at
+// maxLine is longer than any line that Helm writes. A longer one is likely a whole index in JSON.
+const maxLine = 1 << 20
+
+// readIndex cuts an index into charts and entries as it arrives, and keeps only the keys that are shown:
+// in wasm, growing the memory to hold it all stalls the page. It follows block-style YAML at
 // any indentation, and returns errLayout at anything else, such as JSON or an alias.
-func readIndex(repository config.Repository, index []byte) ([]*Chart, error) {
-	s := scanner{repository: repository, index: bytes.TrimPrefix(index, []byte("\ufeff"))}
-	for n := 0; s.at < len(s.index); n++ {
-		line := s.index[s.at:]
-		if end := bytes.IndexByte(line, '\n'); end >= 0 {
-			line = line[:end+1]
+func readIndex(repository config.Repository, index io.Reader) ([]*Chart, error) {
+	s := scanner{repository: repository}
+	lines := bufio.NewScanner(index)
+	lines.Buffer(make([]byte, 64<<10), maxLine)
+	for first := true; lines.Scan(); first = false {
+		line := lines.Bytes()
+		if first {
+			line = bytes.TrimPrefix(line, []byte("\ufeff"))
 		}
-		if !s.read(line) {
+		if !s.read(line) && lines.Err() == nil {
 			return nil, errLayout
 		}
-		if s.at += len(line); n%2048 == 0 {
-			pace.Breathe()
-		}
+	}
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, errLayout
+	} else if err != nil {
+		return nil, err
 	}
 	if !s.closeEntry() || !s.sawEntries {
 		return nil, errLayout
@@ -47,27 +57,42 @@ func readIndex(repository config.Repository, index []byte) ([]*Chart, error) {
 
 type scanner struct {
 	repository config.Repository
-	index      []byte
-	at         int
 	charts     []*Chart
 
 	sawEntries, inEntries bool
 	// The columns of the charts' names and of the current chart's dashes, or 0 until seen.
 	nameIndent, dashIndent int
-	// The entry being read, if its indent is not 0, and its offset.
-	entry entry
-	start int
+	// Of the entry being read: the column of its keys, or 0 between entries, and what is kept so far.
+	keyIndent int
+	version   string
+	text      []byte
+	keeping   keeping
 }
+
+// keeping says which lines of the current key are wanted.
+type keeping int
+
+const (
+	nothing keeping = iota
+	everything
+	onlyVerified // Other annotations can run to kilobytes.
+)
 
 // read takes one line, and reports whether it understood it.
 func (s *scanner) read(line []byte) bool {
 	indent := indentOf(line)
-	if s.entry.indent > 0 && indent > s.entry.indent {
+	if s.keyIndent > 0 && indent > s.keyIndent {
+		if s.keeping != nothing {
+			s.keep(line[s.keyIndent:], indent-s.keyIndent)
+		}
 		return true
 	}
-	text := bytes.TrimRight(line[indent:], " \r\n")
+	text := bytes.TrimRight(line[indent:], " ")
 	switch {
-	case len(text) == 0 || text[0] == '#':
+	case len(text) == 0:
+		s.keep(nil, 0)
+		return true
+	case text[0] == '#':
 		return true
 	case text[0] == '\t':
 		return false
@@ -77,12 +102,12 @@ func (s *scanner) read(line []byte) bool {
 		return s.closeEntry()
 	case !s.inEntries:
 		return true
-	case indent == s.entry.indent:
+	case indent == s.keyIndent:
 		return s.readKey(text)
 	case bytes.HasPrefix(text, []byte("- ")) && len(s.charts) > 0 && (s.dashIndent == 0 || indent == s.dashIndent):
 		closed := s.closeEntry()
 		gap := 1 + indentOf(text[1:])
-		s.dashIndent, s.start, s.entry.indent = indent, s.at, indent+gap
+		s.dashIndent, s.keyIndent = indent, indent+gap
 		return closed && s.readKey(text[gap:])
 	case s.nameIndent == 0 || indent == s.nameIndent:
 		closed := s.closeEntry()
@@ -96,21 +121,45 @@ func (s *scanner) read(line []byte) bool {
 
 // readKey takes a line at the level of an entry's keys, where the items of its lists may be too.
 func (s *scanner) readKey(text []byte) bool {
-	key, value, _ := bytes.Cut(text, []byte(": "))
-	if string(key) == "version" {
-		s.entry.version = simpleScalar(value)
+	key, value, _ := bytes.Cut(text, []byte(":"))
+	value = value[indentOf(value):]
+	if text[0] != '-' {
+		switch s.keeping = nothing; string(key) {
+		case "version":
+			s.version = simpleScalar(value)
+		case "appVersion", "deprecated", "description", "digest", "icon", "keywords", "urls", "annotations":
+			s.keeping = everything
+		}
+	}
+	if s.keep(text, 0); string(text) == "annotations:" {
+		s.keeping = onlyVerified
 	}
 	return !strings.ContainsRune(`{&*<"'`, rune(text[0])) && !bytes.HasPrefix(value, []byte("*"))
 }
 
+// keep takes a line of the current key, without the entry's own indentation.
+func (s *scanner) keep(line []byte, indent int) {
+	if s.keeping == onlyVerified {
+		key := line[indent:]
+		if len(key) > 0 && (key[0] == '"' || key[0] == '\'') {
+			key = key[1:]
+		}
+		if !bytes.HasPrefix(key, []byte(workerapi.AnnotationVerified)) {
+			return
+		}
+	}
+	if s.keeping != nothing {
+		s.text = append(append(s.text, line...), '\n')
+	}
+}
+
 func (s *scanner) closeEntry() bool {
-	e := s.entry
-	if e.indent == 0 {
+	if s.keyIndent == 0 {
 		return true
 	}
-	e.text, s.entry = s.index[s.start:s.at], entry{}
-	chart := s.charts[len(s.charts)-1]
+	chart, e := s.charts[len(s.charts)-1], entry{version: s.version, text: bytes.Clone(s.text)}
 	chart.entries = append(chart.entries, e)
+	s.keyIndent, s.version, s.text, s.keeping = 0, "", s.text[:0], nothing
 	return e.version != ""
 }
 
@@ -129,12 +178,4 @@ func indentOf(line []byte) int {
 		n++
 	}
 	return n
-}
-
-// pacedReader breathes between reads: a download that has already arrived never makes its reader wait.
-type pacedReader struct{ io.Reader }
-
-func (r pacedReader) Read(p []byte) (int, error) {
-	pace.Breathe()
-	return r.Reader.Read(p)
 }
