@@ -212,3 +212,16 @@ func TestOnlyASchemaThatLeavesTheChartIsRemote(t *testing.T) {
 		}
 	}
 }
+
+func TestTheContextAsAKeyOfDictIsPrintedAsBySprigButNotByteByByte(t *testing.T) {
+	const notes = "c/templates/NOTES.txt"
+	out, err := render(t, files{"c/empty": "", "c/data": "\x00a\xff", notes: `{{ hasKey (dict "a" 1 $ 2) (printf "%v" $) }} {{ .Files.Get "data" | len }}`})
+	if err != nil || out.Notes != "true 3" {
+		t.Errorf("got %+v, %v", out, err)
+	}
+	const size = 200_000
+	allocations := testing.AllocsPerRun(1, func() { _, err = render(t, files{"c/data": strings.Repeat("x", size), notes: `{{ dict $ | len }}`}) })
+	if err != nil || allocations > size/4 {
+		t.Errorf("%.0f allocations for %d bytes, %v", allocations, size, err)
+	}
+}
