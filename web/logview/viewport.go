@@ -101,7 +101,9 @@ func (v *View) onScroll(app.Context) {
 	}
 }
 
-func (p *viewport) drawAround(row, margin int) { p.first, p.count = max(0, row-margin), p.rows+2*margin }
+func (p *viewport) drawAround(row, margin int) {
+	p.first, p.count = max(0, row-margin), p.rows+2*margin
+}
 
 func (v *View) gutter() (cells int) {
 	if v.timestamps {
