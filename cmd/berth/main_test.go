@@ -66,7 +66,7 @@ func TestVersionAndCompletion(t *testing.T) {
 }
 
 func TestAMistypedCommandFails(t *testing.T) {
-	for _, args := range [][]string{{"sandbx"}, {"sandbox", "start"}, {"charts", "snyc"}} {
+	for _, args := range [][]string{{"sandbx"}, {"sandbox", "start"}, {"charts", "synk"}} {
 		if _, err := execute(args...); err == nil {
 			t.Errorf("berth %v succeeded", args)
 		}
