@@ -40,7 +40,6 @@ func TestBaselinesInstalledAlone(t *testing.T) {
 
 func wholeCluster(t *testing.T, s *stage) {
 	s.installAlone(false, "")
-	defer s.run("helm3", "uninstall", "baselines", "-n", platform.Namespace)
 	stop := s.start()
 	s.awaitStatus("default", "conditions.0.reason", "FlaggerMissing")
 	s.installFlagger()
@@ -91,7 +90,7 @@ func wholeCluster(t *testing.T, s *stage) {
 	s.run("kubectl", "label", "metrictemplate", "lag", "-n", "shop", "base-")
 	s.run("helm3", "install", "during", chart, "-n", "shop", "--set", "skip=true")
 	s.awaitMetrics("shop", "during", own)
-	s.start()
+	stop = s.start()
 	s.awaitMetrics("shop", "early", own+"; *error-rate 45s 0.5 to 2.25")
 	s.awaitMetrics("shop", "during", own+"; *error-rate 45s 0.5 to 2.25")
 	s.awaitStatus("default", "canariesSkippingAnalysis", `["shop/during"]`)
@@ -107,6 +106,8 @@ func wholeCluster(t *testing.T, s *stage) {
 	}
 	s.run("kubectl", "delete", templates.String(), "basic")
 	s.awaitStatus("default", "conditions.0.observedGeneration", "1")
+	stop() // While it may still give up its Lease.
+	s.run("helm3", "uninstall", "baselines", "-n", platform.Namespace)
 }
 
 // everyToolKeepsUpgrading has the baseline change between each two upgrades.
@@ -199,6 +200,7 @@ func BenchmarkBaselines(b *testing.B) {
 	s.installFlagger()
 	s.installAlone(false, "")
 	s.start()
+	s.awaitStatus("default", "conditions.0.reason", "Enforced")
 	manifest, err := yaml.YAMLToJSON([]byte(s.run("helm3", "template", "name", chart)))
 	if err != nil {
 		b.Fatal(err)
