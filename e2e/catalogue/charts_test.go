@@ -149,7 +149,7 @@ func TestVerifyTellsRanFromAdmittedFromRefused(t *testing.T) {
 	}
 	// With this strategy, helm's own wait passes although no pod is ready.
 	const deployment = "src/absent/templates/deployment.yaml"
-	w.write(deployment, strings.Replace(w.read(deployment), "  strategy:\n", "  strategy:\n    rollingUpdate: {maxUnavailable: 1}\n", 1))
+	w.write(deployment, strings.Replace(w.read(deployment), "maxUnavailable: 25%", "maxUnavailable: 1", 1))
 	w.write("list.yaml", "charts: [{name: absent, repository: src}, {name: greedy, repository: src}]")
 	w.charts(true, "sync", "--list", "list.yaml", "--hold")
 	w.expect(w.read("catalogue/index.yaml"), "!name:")
@@ -166,4 +166,26 @@ func TestVerifyTellsRanFromAdmittedFromRefused(t *testing.T) {
 	w.expect(w.published(), "ours/hello", "ours/absent", "!ours/greedy")
 	w.expect(w.read("catalogue/index.yaml"), "berth.dev/verified: ran", "berth.dev/verified: admitted")
 	w.expect(w.charts(true, "verify", "--new", "--kubeconfig", c.Kubeconfig()), "0 ran, 0 admitted, 0 refused")
+}
+
+func TestTheAppChartGainsAVolumeThatOutlivesItsPod(t *testing.T) {
+	t.Parallel()
+	c := sandboxtest.Shared(t)
+	c.NeedNode(t)
+	tenant := c.Tenant(t)
+	run := func(program string, args ...string) string {
+		return harness.Run(t, tenant.Kubeconfig(), program, args...)
+	}
+	// helm 4 applies server-side, which is the harder way to change a strategy.
+	deploy := []string{"upgrade", "--install", "box", filepath.Join(harness.Root(), "charts-repo/charts/app"),
+		"--set", "image=busybox,port=0,command=sleep 3600"}
+	run("helm4", deploy...)
+	run("helm4", append(deploy, "--set", "volume.enabled=true,volume.path=/data")...)
+	run("kubectl", "rollout", "status", "deployment/box")
+	run("kubectl", "exec", "deployment/box", "--", "sh", "-c", "echo precious >/data/file")
+	run("kubectl", "rollout", "restart", "deployment/box")
+	run("kubectl", "rollout", "status", "deployment/box")
+	if got := run("kubectl", "exec", "deployment/box", "--", "cat", "/data/file"); got != "precious\n" {
+		t.Errorf("the new pod finds %q", got)
+	}
 }

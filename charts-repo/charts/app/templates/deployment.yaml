@@ -15,8 +15,14 @@ spec:
   {{- end }}
   revisionHistoryLimit: 5
   strategy:
+    {{- if .Values.volume.enabled }}
     # Two pods must not write to one volume.
-    type: {{ ternary "Recreate" "RollingUpdate" .Values.volume.enabled }}
+    type: Recreate
+    {{- else }}
+    type: RollingUpdate
+    # These are the defaults, but server-side apply removes only what it wrote, and Recreate forbids them.
+    rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}
+    {{- end }}
   selector:
     matchLabels:
       {{- include "workload.labels" . | nindent 6 }}
