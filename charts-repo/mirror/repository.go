@@ -33,8 +33,7 @@ const (
 	// withheldIndex lists the charts that are refused, or wait for their trial.
 	withheldIndex = "withheld.yaml"
 
-	reasonAnnotation  = "berth.dev/reason"
-	overlayAnnotation = "berth.dev/overlay-digest"
+	reasonAnnotation = "berth.dev/reason"
 )
 
 // Chart is one version of a chart in a Repository.
@@ -107,6 +106,17 @@ func (r *Repository) Newest() []*Chart {
 		return cmp.Or(strings.Compare(a.Name, b.Name), higher)
 	})
 	return slices.CompactFunc(charts, func(a, b *Chart) bool { return a.Name == b.Name })
+}
+
+// Candidates returns the versions that a trial takes: each chart's highest, and one below it that is withheld.
+func (r *Repository) Candidates() []*Chart {
+	charts := r.Newest()
+	for _, c := range r.charts {
+		if c.withheld && !slices.Contains(charts, c) {
+			charts = append(charts, c)
+		}
+	}
+	return charts
 }
 
 // Read returns a chart's archive and its overlay, which may be empty.

@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/Masterminds/semver/v3"
 	"github.com/gofrs/flock"
 
 	chartsrepo "berth/charts-repo"
@@ -63,15 +66,21 @@ func (s *Schedule) Start(ctx context.Context) error {
 		return errors.New("the time between syncs must be above zero, such as 6h")
 	}
 	if _, err := os.Stat(filepath.Join(s.Dir, publishedIndex)); errors.Is(err, fs.ErrNotExist) {
-		if err := s.sync(ctx, nil, true); err != nil {
+		if err := s.sync(ctx, nil, nil); err != nil {
 			return fmt.Errorf("writing Berth's own charts: %w", err)
 		}
 	}
 	time.AfterFunc(readyAfter, func() { s.ready.Store(true) })
 	go func() {
+		// Public registries ration their pulls, so a retry fetches only what failed, and an exact version is fetched once.
+		fresh, due := map[string]bool{}, time.Now()
 		for ctx.Err() == nil {
+			if !time.Now().Before(due) {
+				maps.DeleteFunc(fresh, func(name string, _ bool) bool { return !s.pins(name) })
+				due = time.Now().Add(s.Every)
+			}
 			pause := s.Every
-			if err := s.sync(ctx, s.List, false); err != nil {
+			if err := s.sync(ctx, s.List, fresh); err != nil {
 				pause = min(pause, retryAfter)
 				fmt.Fprintf(s.Progress, "%v. The next sync is in %s.\n", err, pause)
 			} else {
@@ -87,17 +96,25 @@ func (s *Schedule) Start(ctx context.Context) error {
 	return nil
 }
 
-func (s *Schedule) sync(ctx context.Context, list []Listed, onlyIfEmpty bool) error {
+func (s *Schedule) pins(name string) bool {
+	return slices.ContainsFunc(s.List, func(l Listed) bool {
+		_, err := semver.StrictNewVersion(strings.TrimPrefix(l.Version, "v"))
+		return l.Name == name && err == nil
+	})
+}
+
+// sync with a nil fresh only fills a folder that is still empty.
+func (s *Schedule) sync(ctx context.Context, list []Listed, fresh map[string]bool) error {
 	lock := flock.New(filepath.Join(s.Dir, ".lock"))
 	if _, err := lock.TryLockContext(ctx, time.Second); err != nil {
 		return err
 	}
 	defer lock.Close()
 	r, err := Open(s.Dir)
-	if err != nil || onlyIfEmpty && len(r.charts) > 0 {
+	if err != nil || fresh == nil && len(r.charts) > 0 {
 		return err
 	}
-	return r.Sync(ctx, list, Options{Progress: s.Progress})
+	return r.Sync(ctx, list, Options{Progress: s.Progress, fresh: fresh})
 }
 
 // ServeHTTP answers the kubelet and Prometheus. A new pod is ready only after its first

@@ -1,6 +1,8 @@
 package mirror_test
 
 import (
+	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -8,9 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	chartsrepo "berth/charts-repo"
 	"berth/charts-repo/mirror"
 )
 
@@ -40,6 +44,89 @@ func TestASourceThatHangsAndFailsLeavesOurOwnChartsServed(t *testing.T) {
 	}
 	if metrics := get("/metrics").Body.String(); !strings.HasSuffix(metrics, "\nberth_catalogue_synced_timestamp_seconds 0\n") {
 		t.Errorf("the failure does not show in\n%s", metrics)
+	}
+}
+
+// ownCharts serves Berth's own charts as a remote repository, and counts the requests for each path.
+func ownCharts(t *testing.T) (address string, requests func(prefix string) int) {
+	dir := t.TempDir()
+	if err := chartsrepo.WriteOwn(dir); err != nil {
+		t.Fatal(err)
+	}
+	var mu sync.Mutex
+	var log strings.Builder
+	source := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		log.WriteString("\n" + r.URL.Path)
+		mu.Unlock()
+		http.FileServer(http.Dir(dir)).ServeHTTP(w, r)
+	}))
+	t.Cleanup(source.Close)
+	return source.URL, func(prefix string) int {
+		mu.Lock()
+		defer mu.Unlock()
+		return strings.Count(log.String(), "\n"+prefix)
+	}
+}
+
+// stopper ends a schedule at the end of its nth sync, each of which fails.
+type stopper struct {
+	left int
+	stop context.CancelFunc
+}
+
+func (s *stopper) Write(line []byte) (int, error) {
+	if strings.Contains(string(line), "The next sync") {
+		if s.left--; s.left == 0 {
+			s.stop()
+		}
+	}
+	return len(line), nil
+}
+
+func TestAnExactVersionIsFetchedOnceAndARangeAtEverySync(t *testing.T) {
+	source, requests := ownCharts(t)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	s := &mirror.Schedule{Dir: t.TempDir(), Every: time.Millisecond, Progress: &stopper{3, stop}, List: []mirror.Listed{
+		{Name: "app", Version: "0.1.0", Repository: source},
+		{Name: "cronjob", Version: "^0.1", Repository: source},
+		{Name: "missing", Version: "1.0.0", Repository: source + "/nowhere"},
+	}}
+	if err := s.Start(ctx); err != nil {
+		t.Fatal(err)
+	}
+	<-ctx.Done()
+	if exact, ranged, failing := requests("/app-"), requests("/cronjob-"), requests("/nowhere"); exact != 1 || ranged != 3 || failing != 3 {
+		t.Errorf("three syncs asked for the exact version %d times, the range %d times and the failing source %d times", exact, ranged, failing)
+	}
+}
+
+func TestGoingBackFromARefusedVersionLetsTheOlderOneBeTried(t *testing.T) {
+	source := t.TempDir()
+	r, err := mirror.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	candidatesAfter := func(version string) (versions []string) {
+		chart := "{apiVersion: v2, name: web, version: " + version + "}"
+		err := errors.Join(os.WriteFile(filepath.Join(source, "Chart.yaml"), []byte(chart), 0o600),
+			r.Sync(t.Context(), []mirror.Listed{{Name: "web", Repository: source}}, mirror.Options{Hold: true, Progress: io.Discard}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, c := range r.Candidates() {
+			if c.Name == "web" {
+				versions = append(versions, c.Version)
+				c.Record(map[bool]mirror.Verdict{true: mirror.Refused, false: mirror.Ran}[c.Version == "2.0.0"], "")
+			}
+		}
+		return versions
+	}
+	for _, step := range [][]string{{"2.0.0", "2.0.0"}, {"1.9.0", "1.9.0"}, {"1.8.0", "1.9.0", "1.8.0"}} {
+		if got := candidatesAfter(step[0]); !slices.Equal(got, step[1:]) {
+			t.Errorf("with %s listed, a trial takes %v", step[0], got)
+		}
 	}
 }
 

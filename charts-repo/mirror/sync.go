@@ -19,6 +19,7 @@ import (
 
 	chartsrepo "berth/charts-repo"
 	"berth/helmwasm"
+	"berth/internal/workerapi"
 )
 
 // Options steer Sync.
@@ -32,6 +33,9 @@ type Options struct {
 	Hold bool
 	// Progress gets a line for each chart.
 	Progress io.Writer
+
+	// fresh, if not nil, names the charts that need no fetching. Sync adds those that it updates.
+	fresh map[string]bool
 }
 
 // Sync makes the repository hold Berth's own charts and the listed ones. Earlier
@@ -49,6 +53,9 @@ func (r *Repository) Sync(ctx context.Context, list []Listed, o Options) error {
 	from := &sources{base: o.Base, scratch: scratch, indexes: map[string]fetchedIndex{}}
 	var failed []string
 	for i, listed := range list {
+		if o.fresh[listed.Name] && slices.ContainsFunc(r.charts, func(c *Chart) bool { return c.Name == listed.Name }) {
+			continue
+		}
 		if o.From != "" && strings.Contains(listed.Repository, "://") {
 			listed.Repository = o.From
 		}
@@ -56,10 +63,13 @@ func (r *Repository) Sync(ctx context.Context, list []Listed, o Options) error {
 		outcome, err := r.update(ctx, from, listed, o)
 		if err != nil {
 			outcome, failed = fmt.Sprintf("FAILED, from %s: %v", withoutPassword(listed.Repository), err), append(failed, listed.Name)
+		} else if o.fresh != nil {
+			o.fresh[listed.Name] = true
 		}
 		fmt.Fprintln(o.Progress, outcome)
-		if ctx.Err() != nil {
-			return errors.Join(context.Cause(ctx), r.Save())
+		// Each chart is published at once, since a later source may take minutes to fail.
+		if err := errors.Join(context.Cause(ctx), r.Save()); err != nil {
+			return err
 		}
 	}
 	r.charts = slices.DeleteFunc(r.charts, func(c *Chart) bool {
@@ -113,8 +123,10 @@ func (r *Repository) update(ctx context.Context, from *sources, listed Listed, o
 	if err := errors.Join(r.write(fresh.archiveFile(), archive), r.write(fresh.overlayFile(), listed.Overlay)); err != nil {
 		return "", err
 	}
+	// A refused version that the list has left would go on being tried in this one's place.
+	r.charts = slices.DeleteFunc(r.charts, func(c *Chart) bool { return c.withheld && c.Name == fresh.Name && c.Version != fresh.Version })
 	old := r.find(fresh.Name, fresh.Version)
-	if old != nil && old.Digest == fresh.Digest && old.Annotations[overlayAnnotation] == fresh.Annotations[overlayAnnotation] {
+	if old != nil && old.Digest == fresh.Digest && old.Annotations[workerapi.AnnotationOverlay] == fresh.Annotations[workerapi.AnnotationOverlay] {
 		old.withheld = old.Verdict() == Refused || old.withheld && o.Hold
 		if old.Icon != "" {
 			return fresh.Version + " is unchanged", nil
@@ -161,7 +173,7 @@ func describe(archive []byte, listed Listed) (*Chart, error) {
 		return nil, fmt.Errorf("the chart there has version %s, and the list asks for %s", metadata.Version, listed.Version)
 	}
 	// The chart's own annotations are dropped: they run to kilobytes, and could claim a verdict.
-	metadata.Annotations = map[string]string{overlayAnnotation: helmwasm.Digest(listed.Overlay)}
+	metadata.Annotations = map[string]string{workerapi.AnnotationOverlay: helmwasm.Digest(listed.Overlay)}
 	c := &Chart{ChartVersion: &repo.ChartVersion{Metadata: metadata, Digest: helmwasm.Digest(archive), Created: time.Now().UTC()}}
 	c.URLs = []string{c.archiveFile()}
 	return c, nil

@@ -1,3 +1,6 @@
+# The first account that registers becomes the administrator. Make yours before you give out the address.
+settings:
+  defaultAdmin: null
 storage:
   requestedSize: 2Gi
 podSecurityContext:

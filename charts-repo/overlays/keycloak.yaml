@@ -1,4 +1,5 @@
-# The chart makes a random password, and keeps it in a Secret of the release.
+# Set keycloak.adminPassword before you install, or note the random one in the release's Secret at once:
+# each upgrade puts another there, and only the first works.
 resources:
   requests: {cpu: 100m, memory: 512Mi}
   limits: {cpu: "1", memory: 1536Mi}

@@ -78,7 +78,7 @@ func trialCommand(dir *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			charts := repository.Newest()
+			charts := repository.Candidates()
 			if len(charts) == 0 {
 				return fmt.Errorf("%s holds no charts: run `berth charts sync` first", *dir)
 			}

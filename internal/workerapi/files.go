@@ -17,3 +17,6 @@ const MaxIndexBytes = 64 << 20
 
 // AnnotationVerified is on an entry of an index, and says how far the platform's trial of the chart came: "ran" or "admitted".
 const AnnotationVerified = "berth.dev/verified"
+
+// AnnotationOverlay is on an entry of an index that has an overlay's file, and holds its digest.
+const AnnotationOverlay = "berth.dev/overlay-digest"

@@ -86,7 +86,10 @@ func (l Loader) Overlay(ctx context.Context, v Version) (string, error) {
 	// Buckets answer 403 for what they lack, and hosts of single-page sites answer with their page.
 	status, refused := errors.AsType[statusError](err)
 	if refused && status < 500 || strings.HasPrefix(strings.TrimSpace(string(overlay)), "<") {
-		return "", nil
+		if v.Annotations[workerapi.AnnotationOverlay] == "" {
+			return "", nil
+		}
+		err = errors.New("the index lists them, but the server lacks their file. Try again")
 	}
 	if err != nil {
 		return "", fmt.Errorf("Could not read the platform's values for %s: %w.", v.Name, err)

@@ -186,4 +186,9 @@ func TestSeveralRepositoriesOfWhichOneFails(t *testing.T) {
 			t.Errorf("the overlay of %s is %q, %v", reference, got, err)
 		}
 	}
+	promised := c.Find("odd/redis").Latest
+	promised.Annotations = map[string]string{"berth.dev/overlay-digest": "0a"}
+	if _, err := loader.Overlay(t.Context(), promised); err == nil || !strings.Contains(err.Error(), "lacks their file") {
+		t.Errorf("an overlay that the index lists is missing, and the error is %v", err)
+	}
 }

@@ -32,7 +32,7 @@ type Version struct {
 	Digest      string   `json:"digest"`
 	// Icon is absolute, or empty.
 	Icon string `json:"icon"`
-	// Annotations may lack all but workerapi.AnnotationVerified.
+	// Annotations may lack all but workerapi.AnnotationVerified and AnnotationOverlay.
 	Annotations map[string]string `json:"annotations"`
 	// Mirrors are the archive's addresses as the index has them. URL is the first, made absolute.
 	Mirrors []string `json:"urls"`

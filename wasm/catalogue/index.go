@@ -75,7 +75,7 @@ type keeping int
 const (
 	nothing keeping = iota
 	everything
-	onlyVerified // Other annotations can run to kilobytes.
+	onlyOurs // Other annotations can run to kilobytes.
 )
 
 // read takes one line, and reports whether it understood it.
@@ -132,19 +132,19 @@ func (s *scanner) readKey(text []byte) bool {
 		}
 	}
 	if s.keep(text, 0); string(text) == "annotations:" {
-		s.keeping = onlyVerified
+		s.keeping = onlyOurs
 	}
 	return !strings.ContainsRune(`{&*<"'`, rune(text[0])) && !bytes.HasPrefix(value, []byte("*"))
 }
 
 // keep takes a line of the current key, without the entry's own indentation.
 func (s *scanner) keep(line []byte, indent int) {
-	if s.keeping == onlyVerified {
+	if s.keeping == onlyOurs {
 		key := line[indent:]
 		if len(key) > 0 && (key[0] == '"' || key[0] == '\'') {
 			key = key[1:]
 		}
-		if !bytes.HasPrefix(key, []byte(workerapi.AnnotationVerified)) {
+		if !bytes.HasPrefix(key, []byte(workerapi.AnnotationVerified)) && !bytes.HasPrefix(key, []byte(workerapi.AnnotationOverlay)) {
 			return
 		}
 	}
