@@ -133,7 +133,8 @@ func (c *Client) PlanUninstall(ctx context.Context, target workerapi.Target, pro
 	out := &workerapi.UninstallPlan{Deleted: refs(doomed), Kept: refs(kept), Hooks: op.listHooks(record, "pre-delete", "post-delete")}
 	for _, claim := range claims {
 		name := claim.Get("metadata.name").Str
-		goes := slices.ContainsFunc(doomed, func(o *cluster.Object) bool { return op.brings(o, name) && deletesClaims(o) })
+		// After a failed upgrade, the live claim may follow another retention policy than the manifest's.
+		goes := slices.ContainsFunc(doomed, func(o *cluster.Object) bool { return op.brings(o, name) && (deletesClaims(o) || owns(o, claim)) })
 		// An earlier revision may have left a claim behind, with the release's marks on it.
 		ours := annotation(claim, nameAnnotation) == op.Name ||
 			slices.ContainsFunc(slices.Concat(doomed, kept), func(o *cluster.Object) bool { return op.brings(o, name) })
@@ -159,4 +160,10 @@ func (op *operation) brings(o *cluster.Object, claim string) bool {
 
 func deletesClaims(o *cluster.Object) bool {
 	return o.Is(cluster.Claim) || o.JSON().Get("spec.persistentVolumeClaimRetentionPolicy.whenDeleted").Str == "Delete"
+}
+
+func owns(o *cluster.Object, live gjson.Result) bool {
+	return slices.ContainsFunc(live.Get("metadata.ownerReferences").Array(), func(owner gjson.Result) bool {
+		return owner.Get("kind").Str == o.GetKind() && owner.Get("name").Str == o.GetName()
+	})
 }

@@ -145,3 +145,23 @@ func TestTheTabClosesAtEachStageOfAnUpgrade(t *testing.T) {
 	u.want("the colour", u.get("configmap/app", "data.colour"), "new")
 	u.want("the volume and the password", precious(), before)
 }
+
+func TestAnInterruptedUninstallCanBeTakenBack(t *testing.T) {
+	t.Parallel()
+	var s snag
+	u := newUser(t, harness.Options{Wrap: s.wrap})
+	u.run("helm3", "install", "app", u.archive("1.1.0"))
+	s.holds.Store(new(func(write string) bool {
+		return strings.HasPrefix(write, "DELETE") && strings.HasSuffix(write, "/secrets/app")
+	}))
+	u.signIn("apps/app").press("Uninstall")
+	u.Find("dialog", "")
+	u.press("Uninstall")
+	u.until("the uninstall comes to the Secret", &s.caught)
+	u.closeTab("apps/app")
+	u.Find("button", "Finish uninstalling")
+	u.Screenshot("apps-uninstalling")
+	u.finish("Keep it", "app is restored")
+	u.seeDeployed(2)
+	u.want("the ConfigMap", u.get("configmap/app", "metadata.name"), "app")
+}

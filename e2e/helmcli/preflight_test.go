@@ -168,3 +168,14 @@ func TestUninstallSaysWhichVolumesStay(t *testing.T) {
 	s.take(berth, "tenant", step{do: "uninstall", Deploy: options(api.Options{Wait: true})})
 	s.wantField("persistentvolumeclaims items.#.metadata.name", `["data-db-0","data-db-backup"]`)
 }
+
+func TestUninstallGoesByTheLiveRetentionPolicy(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.take(berth, "tenant", step{do: "install", values: "{database: true, replicas: 0}"})
+	s.call(http.MethodPatch, "statefulsets/db", `{"spec": {"persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Delete"}}}`)
+	s.eventually("persistentvolumeclaims/data-db-0 metadata.ownerReferences.0.name", "db")
+	if plan := must(s.berth.PlanUninstall(t.Context(), s.target(), nil))(t); plan.Volumes[0].Stays {
+		t.Errorf("the volumes are %+v", plan.Volumes)
+	}
+}

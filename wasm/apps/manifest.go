@@ -138,8 +138,3 @@ func Compare(before, after *Content, namespace string) []workerapi.Change {
 	}
 	return changes
 }
-
-// HasTests reports whether the chart has test hooks.
-func (c *Content) HasTests() bool {
-	return slices.ContainsFunc(c.Hooks, func(h *release.Hook) bool { return slices.Contains(h.Events, "test") })
-}

@@ -95,7 +95,7 @@ func (l *live) renderInterrupted(c page.Context, r apps.Release) app.UI {
 	if r.Status == release.Uninstalling {
 		finish := l.uninstall(c, r)
 		finish.Label = "Finish uninstalling"
-		banner.Actions = []ui.Button{finish}
+		banner.Actions = []ui.Button{finish, recovery("Keep it", r.Name+" is restored", true)}
 		return banner.UI()
 	}
 	banner.Actions = []ui.Button{recovery("Mark as failed", r.Name+" is unlocked", false)}
