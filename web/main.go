@@ -2,6 +2,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"berth/wasm/session"
@@ -21,6 +23,7 @@ func (*root) Render() app.UI {
 }
 
 func main() {
+	debug.SetGCPercent(200) // wasm collects on the thread that draws.
 	app.RouteWithRegexp(".*", func() app.Composer { return &root{} }) // The shell routes by itself.
 	app.RunWhenOnBrowser()
 }
