@@ -151,6 +151,12 @@ func filesPassUnchanged(t *testing.T, target exec.Target) {
 	}
 
 	var archive bytes.Buffer
+	sh(t, target, "echo behind the link >/data/in/sub/file")
+	must(t, target.DownloadFolder(t.Context(), "/data/in/link", &archive))
+	if !strings.Contains(archive.String(), "behind the link") {
+		t.Error("the archive of a link to a folder lacks the folder's files")
+	}
+	archive.Reset()
 	must(t, target.DownloadFolder(t.Context(), "/data/in", &archive))
 	for members := tar.NewReader(&archive); ; {
 		header, err := members.Next()

@@ -132,6 +132,15 @@ func TestLogView(t *testing.T) {
 		}
 	}
 
+	t.Log("the lines outlast their pod")
+	harness.Run(t, tn.Kubeconfig(), "kubectl", "delete", "pod", "counter", "--now")
+	p.See("Deleted")
+	p.See("The pod no longer exists")
+	if lines := logLines(p); len(lines) < 25 || lines[24] != "25" {
+		t.Errorf("after the pod has gone: %q", lines)
+	}
+	p.Screenshot("log-deleted")
+
 	t.Log("a workload's pods are merged, each line with its pod")
 	_, err := tn.client.Create(t.Context(), kube.Deployments, tn.Namespace, kube.Encode(object{"metadata": object{"name": "shop"}, "spec": object{
 		"replicas": 2, "selector": object{"matchLabels": object{"app": "shop"}},

@@ -26,7 +26,10 @@ read)
 	;;
 pack)
 	need tar
-	cd "$2" && exec tar cf - "./$3"
+	cd "$2" || exit
+	# Of a link, tar would store only the link.
+	if [ -L "./$3" ]; then exec tar cf - "./$3/."; fi
+	exec tar cf - "./$3"
 	;;
 write)
 	need cat wc mv rm chmod stat readlink

@@ -74,8 +74,24 @@ func (r *reflector) fetchPage(ctx context.Context, token string) <-chan page {
 		defer cancel()
 		close(started)
 		resp, err := r.client.Do(ctx, req)
+		if q := r.query; kube.IsForbidden(err) && q.Name != "" && q.Form != Table && q.Fields+q.Labels == "" {
+			result <- r.fetchByName(ctx, err)
+			return
+		}
 		result <- page{resp.Object(), err}
 	}()
 	<-started // With one thread, the request would otherwise wait for the decoding.
 	return result
+}
+
+// fetchByName serves a role that may get an object but not list it. Its page has no version, so it is polled.
+func (r *reflector) fetchByName(ctx context.Context, refusal error) page {
+	switch object, err := r.client.Get(ctx, r.query.Resource, r.query.Namespace, r.query.Name); {
+	case kube.IsForbidden(err):
+		return page{err: refusal}
+	case kube.IsNotFound(err):
+		return page{body: `{"items":[]}`}
+	default:
+		return page{`{"items":[` + object + `]}`, err}
+	}
 }

@@ -188,6 +188,22 @@ func TestRightsComeAndGo(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatMayOnlyBeGotIsPolled(t *testing.T) {
+	f := newFixture(t)
+	account := sandboxtest.Shared(t).Account(t)
+	f.connect(t, account.Config())
+	query := f.query()
+	query.Name = "a"
+	sub := f.hub.Subscribe(query, nil)
+	defer sub.Close()
+	await(t, sub, "be forbidden", inState(informer.Forbidden))
+
+	kubetest.Grant(t, f.admin, f.namespace, account.Username, "configmaps", "get")
+	await(t, sub, "be empty", liveWith())
+	f.put(t, "a", "x", "")
+	await(t, sub, "hold a", liveWith("a"))
+}
+
 func TestAQueryThatCannotWorkFails(t *testing.T) {
 	f := newFixture(t)
 	for code, q := range map[int]informer.Query{

@@ -54,6 +54,16 @@ type Plan struct {
 	markers   []yamltext.Marker
 }
 
+// Generated names the objects that were made under a name of the server's choosing. Another plan would make them again.
+func (p *Plan) Generated() (names []string) {
+	for _, s := range p.Steps {
+		if s.Done && s.text("metadata", "name") == "" {
+			names = append(names, s.Resource.Kind+" "+s.Name)
+		}
+	}
+	return names
+}
+
 // Markers returns everything that was said about the text.
 func (p *Plan) Markers() []yamltext.Marker {
 	markers := slices.Clone(p.markers)

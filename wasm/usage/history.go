@@ -4,6 +4,7 @@
 package usage
 
 import (
+	"slices"
 	"time"
 
 	"berth/internal/quota"
@@ -39,6 +40,8 @@ type Point struct {
 	Of       [2]Measure
 
 	unlimited [2]bool
+	// idle marks a moment at which the subject had no pods.
+	idle bool
 }
 
 // add sums two points. A sum has no limit if any of its parts has none.
@@ -112,13 +115,18 @@ func (h history) add(now time.Time, f frame) {
 		point.Unix = now.Unix()
 		h[subject] = append(h[subject], point)
 	}
+	for subject, points := range h {
+		if _, present := f[subject]; !present { // A workload with no pods uses nothing, which its chart must show.
+			h[subject] = append(points, Point{Unix: now.Unix(), Measured: subject.Kind != "Node", idle: true})
+		}
+	}
 	keep, oldest := max(2, maxPoints/max(1, len(h))), now.Add(-Span).Unix()
 	for subject, points := range h {
 		for len(points) > keep || len(points) > 0 && points[0].Unix < oldest {
 			points = points[1:]
 		}
-		_, present := f[subject]
-		if h[subject] = points; len(points) == 0 || !present && subject.Kind == "Pod" {
+		used := slices.ContainsFunc(points, func(p Point) bool { return !p.idle })
+		if h[subject] = points; !used || subject.Kind == "Pod" && points[len(points)-1].idle {
 			delete(h, subject)
 		}
 	}

@@ -55,7 +55,8 @@ func (r *Recorder) record(ctx context.Context, pods informer.Snapshot) {
 	ctx, cancel := context.WithTimeout(ctx, 3*Interval)
 	defer cancel()
 	metrics, err := r.byName(ctx, kube.PodMetrics, r.namespace)
-	if pods.State == informer.Forbidden || pods.State == informer.Failed {
+	unknown := pods.State == informer.Forbidden || pods.State == informer.Failed
+	if unknown {
 		err = pods.Err
 	}
 	f := frame{}
@@ -73,7 +74,9 @@ func (r *Recorder) record(ctx context.Context, pods informer.Snapshot) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.history.add(time.Now(), f)
+	if !unknown { // An empty frame would say that nothing runs.
+		r.history.add(time.Now(), f)
+	}
 	r.latest, r.err = f, err
 	close(r.recorded)
 	r.recorded = make(chan struct{})

@@ -52,6 +52,17 @@ func TestHistoryIsBounded(t *testing.T) {
 	}
 }
 
+func TestAWorkloadWithNoPodsFallsToZero(t *testing.T) {
+	h, now := history{}, time.Unix(1e9, 0)
+	web, pod := Subject{Kind: "Deployment", Name: "web"}, Subject{Kind: "Pod", Name: "web-1"}
+	busy := Point{Pods: 1, Measured: true, Of: [2]Measure{{Used: 5}}}
+	h.add(now, frame{web: busy, pod: busy})
+	h.add(now.Add(Interval), frame{})
+	if points := h[web]; len(points) != 2 || points[1].Pods != 0 || !points[1].Measured || points[1].Of[0].Used != 0 || h[pod] != nil {
+		t.Errorf("the history holds %+v", h)
+	}
+}
+
 func TestPathBreaksWhereNothingIsKnown(t *testing.T) {
 	const start = 1_000_000
 	plot := Plot{Top: 4, Points: []Point{

@@ -37,8 +37,8 @@ func Everything(namespace string, more ...kube.Resource) []informer.Query {
 
 // Follow calls changed with a new Snapshot whenever the queried objects change,
 // until ctx ends. It blocks. The first call waits for every query to answer, so
-// that nothing is diagnosed from half the facts. The error is that of the first
-// query, if it has nothing to show; any other may be forbidden.
+// that nothing is diagnosed from half the facts. The error is that of a query that
+// has failed, or of the first if it is forbidden; any other may be forbidden.
 func Follow(ctx context.Context, hub *informer.Hub, queries []informer.Query, changed func(*Snapshot, error)) {
 	wake := make(chan struct{}, 1)
 	f := follower{queries: queries}
@@ -56,12 +56,8 @@ func Follow(ctx context.Context, hub *informer.Hub, queries []informer.Query, ch
 		if lists, loaded := f.lists(); loaded {
 			f.read(lists)
 			start := time.Now()
-			var err error
-			if state := lists[0].State; state == informer.Forbidden || state == informer.Failed {
-				err = lists[0].Err
-			}
 			pace.Breathe()
-			changed(f.snapshot(lists), err)
+			changed(f.snapshot(lists), failure(lists))
 			// A busy namespace gets a fifth of the thread at most.
 			time.Sleep(max(rest, 4*time.Since(start)))
 		}
@@ -71,6 +67,15 @@ func Follow(ctx context.Context, hub *informer.Hub, queries []informer.Query, ch
 		case <-time.After(tick):
 		}
 	}
+}
+
+func failure(lists []informer.Snapshot) error {
+	for i, list := range lists {
+		if list.State == informer.Failed || list.State == informer.Forbidden && i == 0 {
+			return list.Err
+		}
+	}
+	return nil
 }
 
 // follower remembers what it has read of each version of each object.

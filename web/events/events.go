@@ -2,6 +2,7 @@
 package events
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -22,8 +23,9 @@ const maxShown = 100
 // Table is the live events of one object.
 type Table struct {
 	app.Compo
-	C   page.Context
-	UID string
+	C page.Context
+	// Namespace is empty for an object that has none.
+	Namespace, Kind, Name, UID string
 
 	source informer.Snapshot
 	scope  ui.Scope
@@ -34,7 +36,11 @@ func (t *Table) CompoID() string { return t.UID }
 
 // OnMount implements app.Mounter.
 func (t *Table) OnMount(ctx app.Context) {
-	t.scope.Watch(ctx, t.C.Informers, informer.Query{Resource: kube.Events, Namespace: t.C.Namespace, Fields: "involvedObject.uid=" + t.UID}, &t.source)
+	query := informer.Query{Resource: kube.Events, Namespace: cmp.Or(t.Namespace, "default"), Fields: "involvedObject.uid=" + t.UID}
+	if t.Kind == "Node" { // The kubelet gives its node's name in place of the UID.
+		query.Fields = "involvedObject.kind=Node,involvedObject.name=" + t.Name
+	}
+	t.scope.Watch(ctx, t.C.Informers, query, &t.source)
 	t.scope.Tick(ctx, 5*time.Second)
 }
 

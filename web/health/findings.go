@@ -124,7 +124,7 @@ func (t *tail) OnUpdate(ctx app.Context) {
 		return logs.Tail(ctx, c.Client, c.Namespace, ref.Pod, ref.Container, ref.Previous, tailLines)
 	}, func(lines []string, err error) {
 		if err != nil {
-			t.note = "Its log cannot be read: " + err.Error()
+			t.text, t.note = "", "Its log cannot be read: "+err.Error()
 			return
 		}
 		for i, line := range lines {

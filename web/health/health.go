@@ -57,7 +57,7 @@ func AppURL(c page.Context) string {
 type Live struct {
 	// Snapshot is nil until the first answer.
 	*workloads.Snapshot
-	// Err says why the first of the queries has nothing to show.
+	// Err says why there is nothing to show.
 	Err error
 }
 

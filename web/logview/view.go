@@ -69,8 +69,15 @@ func (v *View) OnMount(ctx app.Context) {
 // OnUpdate implements app.Updater.
 func (v *View) OnUpdate(app.Context) {
 	given := logs.Options{Namespace: v.Namespace, Pod: v.Pod, Selector: v.Selector, Container: v.Container, Previous: v.Previous}
-	if v.port.element != nil && (v.feed == nil || given != v.given) {
+	reselected := v.given
+	reselected.Selector = v.Selector
+	switch {
+	case v.port.element == nil:
+	case v.feed == nil || given != reselected:
 		v.given, v.options = given, given
+		v.open()
+	case given != v.given && !v.paused: // A CronJob's selector changes at each run, which must not disturb a reader.
+		v.given, v.options.Selector = given, v.Selector
 		v.open()
 	}
 }
@@ -125,6 +132,7 @@ func (v *View) setFollowing(follow bool) {
 	if v.paused = !follow; follow {
 		v.shown, v.match = v.latest, nil
 		v.arrange()
+		v.OnUpdate(v.ctx)
 	}
 }
 

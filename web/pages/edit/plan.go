@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -51,6 +52,9 @@ func (p *createPage) applied(plan *manifest.Plan, err error) {
 	if done > 0 {
 		title = fmt.Sprintf("Stopped after %d of %d objects. Review again to go on with the rest", done, len(plan.Steps))
 	}
+	if named := plan.Generated(); len(named) > 0 {
+		title += ", but first take out what has a generateName and would be made again: " + strings.Join(named, ", ")
+	}
 	switch first := plan.Steps[0]; {
 	case err != nil:
 		// Only the answer may have been lost.
@@ -83,10 +87,13 @@ func (p *createPage) renderPlan() app.UI {
 	case updated > 0:
 		action.Label = "Update"
 	case created == 0:
-		action.Refusal = "Everything in the text exists already, as it is written."
+		action.Refusal = "Everything in the text exists already. To remove a field from an object, edit that object."
 	}
 	body := []app.UI{
 		app.P().Class("muted").Text("The server has tried this without storing it. What you see includes the defaults that it adds."),
+		ui.When(len(p.plan.Steps) > created, func() app.UI {
+			return app.P().Class("muted").Text("An object that exists can keep fields that the text leaves out. To remove one, edit that object.")
+		}),
 		warnings(p.review.markers),
 	}
 	for i, step := range p.plan.Steps {

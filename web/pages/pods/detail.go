@@ -29,8 +29,10 @@ type detail struct {
 	app.Compo
 	C page.Context
 
-	live  health.Live
-	scope ui.Scope
+	live health.Live
+	// logged is the pod whose log is open. It outlasts the pod, since the lines in view are then their only copy.
+	logged *workloads.Item
+	scope  ui.Scope
 }
 
 func (d *detail) name() string { return d.C.Path[0] }
@@ -52,18 +54,23 @@ func (d *detail) Render() app.UI {
 	if !d.live.Loaded() {
 		return ui.Page(header, d.live.Absence("this pod"))
 	}
-	pod := d.live.Find("Pod", d.name())
+	tab := d.C.Query.Get("tab")
+	if !slices.ContainsFunc(tabs, func(t ui.Tab) bool { return t.ID == tab }) {
+		tab = "details"
+	}
+	live := d.live.Find("Pod", d.name())
+	pod := cmp.Or(live, d.logged)
+	if d.logged = pod; tab != "logs" {
+		pod, d.logged = live, nil
+	}
 	if pod == nil {
 		return ui.Page(header, ui.Empty("box", "There is no pod of this name", "It may have been deleted, or replaced by a newer one.",
 			ui.Button{Label: "See all pods", Href: d.C.URL("pods")}))
 	}
 	report := diagnose.Examine(d.live.Snapshot, pod)
 	header.Status = health.Badge(workloads.Health{State: report.Health.State, Status: pods.Summarize(pod.JSON).Status})
-	header.Actions = d.actions(pod)
-
-	tab := d.C.Query.Get("tab")
-	if !slices.ContainsFunc(tabs, func(t ui.Tab) bool { return t.ID == tab }) {
-		tab = "details"
+	if header.Actions = d.actions(pod); live == nil {
+		header.Status, header.Actions = ui.Badge(ui.Bad, "Deleted"), nil
 	}
 	return ui.Page(header,
 		ui.Tabs("Views of the pod", tabs, tab, func(_ app.Context, id string) { d.C.SetQuery("tab", id) }),

@@ -55,6 +55,10 @@ func (p *objectPage) Render() app.UI {
 		return ui.Page(header, p.renderAbsence(list))
 	}
 	switch {
+	case p.data.State == informer.Forbidden:
+		header.Status = ui.Badge(ui.Warn, "No longer yours to read")
+	case p.data.State == informer.Failed:
+		header.Status = ui.Badge(ui.Warn, "Cannot be read")
 	case len(p.data.Items) == 0:
 		header.Status = ui.Badge(ui.Bad, "Deleted")
 	case p.item.Object.Deleting():
@@ -95,7 +99,7 @@ func (p *objectPage) renderTab(tab string) app.UI {
 	case "details":
 		return p.renderDetails(p.item.Object)
 	case "events":
-		return ui.Keyed(p.item.UID, &events.Table{C: p.C, UID: p.item.UID})
+		return ui.Keyed(p.item.UID, &events.Table{C: p.C, Namespace: p.item.Namespace, Kind: p.Kind.Kind, Name: p.Name, UID: p.item.UID})
 	case "related":
 		return ui.Keyed(p.item.UID, &related{C: p.C, Kind: p.Kind, Kinds: p.Kinds, UID: p.item.UID, Owners: p.item.Object.Owners()})
 	default:

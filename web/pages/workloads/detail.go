@@ -76,7 +76,7 @@ func (d *detail) OnMount(ctx app.Context) {
 	}
 	name := d.C.Path[1]
 	queries := workloads.Everything(d.C.Namespace, kube.HorizontalPodAutoscalers, kube.ControllerRevisions)
-	// The first query is the one whose failure the page reports.
+	// The first query is the one whose refusal the page reports.
 	own := slices.IndexFunc(queries, func(q informer.Query) bool { return q.Resource == r })
 	queries[0], queries[own] = queries[own], queries[0]
 	d.live.Follow(ctx, &d.scope, d.C, queries, func(s *workloads.Snapshot) func() {
@@ -123,7 +123,7 @@ func (d *detail) renderTab(tab string) app.UI {
 		if selector == "" {
 			return ui.Empty("scroll-text", "It has not run yet", "The logs of its runs appear here.")
 		}
-		return ui.Keyed(selector, &logview.View{Session: d.C.Session, Namespace: d.C.Namespace, Selector: selector})
+		return &logview.View{Session: d.C.Session, Namespace: d.C.Namespace, Selector: selector}
 	case "usage":
 		return &usageview.Charts{C: d.C, Kind: item.Kind, Name: item.Name}
 	case "events":
@@ -172,7 +172,9 @@ func (d *detail) renderPods() app.UI {
 			Text: func(r diagnose.Report) string { return strconv.FormatInt(revisionOf[r.Item], 10) }})
 	}
 	table := health.Table(d.C, "Pods", d.view.pods, append(columns, health.AgeColumn)...)
-	table.Empty = ui.Empty("box", "No pods", "")
+	if table.Empty = ui.Empty("box", "No pods", ""); !d.live.Knows("Pod") {
+		table.Empty = ui.Empty("lock", "You may not list pods", "")
+	}
 	return ui.Section("Pods", table.UI())
 }
 

@@ -53,6 +53,9 @@ func (l *list) Render() app.UI {
 	table.Empty = ui.Empty("activity", "No workloads yet", "A workload keeps an app's pods running: a Deployment, StatefulSet, Job or CronJob.",
 		ui.Button{Label: "Install an app", Kind: ui.Primary, Href: l.C.URL("apps", "new")},
 		ui.Button{Label: "Create from YAML", Href: l.C.URL("resources", "new") + "?kind=" + kube.Deployments.String()})
+	if l.live.Loaded() && !l.live.Knows("Deployment") {
+		table.Empty = ui.Empty("lock", "You may not list Deployments", "There is no workload of a kind that you may see.")
+	}
 	return ui.Page(ui.Header{Title: "Workloads"},
 		ui.Row(ui.Search("Filter workloads", l.filter, func(_ app.Context, text string) { l.filter = text })),
 		table.UI(),
