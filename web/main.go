@@ -23,7 +23,7 @@ func (*root) Render() app.UI {
 }
 
 func main() {
-	debug.SetGCPercent(200) // wasm collects on the thread that draws.
+	debug.SetGCPercent(200)                                           // wasm collects on the thread that draws.
 	app.RouteWithRegexp(".*", func() app.Composer { return &root{} }) // The shell routes by itself.
 	app.RunWhenOnBrowser()
 }
