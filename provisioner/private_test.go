@@ -83,15 +83,17 @@ func (w world) run(config *rest.Config, o provisioner.Options) (stop func()) {
 	return stop
 }
 
-// withoutPolicy removes a policy's binding until restore is called.
+// withoutPolicy removes a policy's binding until restore is called, or the test ends.
 func (w world) withoutPolicy(name string) (restore func()) {
 	binding := &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: named("", name)}
 	w.must(w.get(binding))
 	w.must(w.admin.Delete(w.Context(), binding))
-	return func() {
+	restore = sync.OnceFunc(func() {
 		binding.ResourceVersion, binding.UID = "", ""
-		w.must(w.admin.Create(w.Context(), binding))
-	}
+		w.must(w.admin.Create(context.Background(), binding))
+	})
+	w.Cleanup(restore)
+	return restore
 }
 
 func unchangedChart(w world) {
@@ -105,9 +107,17 @@ func unchangedChart(w world) {
 func signUpNeedsItsPolicy(w world) {
 	binding := &rbacv1.ClusterRoleBinding{ObjectMeta: named("", signup.Name)}
 	w.must(w.isGone(binding))
-	restore := w.withoutPolicy("berth-users")
 	hook := w.client(w.as(signup.Name))
-	w.eventually(func() error { return hook.Create(w.Context(), newUser("forged"), client.DryRunAll) })
+	forge := func() error { return hook.Create(w.Context(), newUser("forged"), client.DryRunAll) }
+	// The API server loads policies late, so one that was never seen in force may still come.
+	w.eventually(func() error {
+		if err := forge(); !strings.Contains(fmt.Sprint(err), "[U") {
+			return fmt.Errorf("the policy is not in force: %w", err)
+		}
+		return nil
+	})
+	restore := w.withoutPolicy("berth-users")
+	w.eventually(forge)
 	w.eventually(func() error {
 		ctx, cancel := context.WithTimeout(w.Context(), time.Second)
 		defer cancel()

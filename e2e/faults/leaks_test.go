@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/retry"
 
 	"berth/e2e/harness"
 	"berth/e2e/measure"
@@ -68,7 +69,10 @@ func churn(ctx context.Context, cluster kubernetes.Interface, namespace string) 
 	beat := time.Tick(time.Second / 3)
 	for i := 0; err == nil; i++ {
 		name := fmt.Sprint("passing-", i)
-		_, created := pods.Create(ctx, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}, metav1.CreateOptions{})
+		created := retry.RetryOnConflict(retry.DefaultBackoff, func() error { // With the controller, over the quota's status.
+			_, err := pods.Create(ctx, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}, metav1.CreateOptions{})
+			return err
+		})
 		_, patched := cluster.CoreV1().ConfigMaps(namespace).Patch(ctx, "settings", types.MergePatchType, fmt.Appendf(nil, `{"data":{"n":"%d"}}`, i), metav1.PatchOptions{})
 		<-beat
 		err = errors.Join(created, patched, pods.Delete(ctx, name, metav1.DeleteOptions{}))
@@ -93,7 +97,7 @@ func (v tourist) tour() {
 	v.t.Helper()
 	for _, stop := range [][2]string{
 		{"", "web"}, {"apps", "marked"}, {"apps/marked?tab=manifest", "kind:"}, {"workloads", "web"}, {"pods", "web-0"},
-		{"workloads/statefulsets/web", "web-0"}, {"pods/web-0?tab=logs", "still here"}, {"autoscaling", "web"}, {"quota", "Memory"},
+		{"workloads/statefulsets/web", "web-0"}, {"pods/web-0?tab=logs", "still here"}, {"autoscaling", "Nothing scales"}, {"quota", "Memory"},
 		{"resources/configmaps", "settings"}, {"tokens", "New token"}, {"resources/configmaps/settings", "precious"},
 	} {
 		v.show(stop[0], stop[1])

@@ -28,6 +28,8 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
+func init() { log.SetLogger(logr.Discard()) }
+
 // One person works through each outage in turn, on a cluster of the test's own, and never reloads.
 func TestWorkUnderWayOutlastsOutages(t *testing.T) {
 	t.Parallel()
@@ -52,7 +54,6 @@ func provisionerDies(v visit, c *sandboxtest.Cluster) {
 	v.t.Log("the provisioner dies with the namespace half made")
 	credentials, err := platform.As(v.t.Context(), c.Admin(), tenant.ServiceAccount)
 	check(v.t, err)
-	log.SetLogger(logr.Discard())
 	var running sync.WaitGroup
 	v.t.Cleanup(running.Wait)
 	run := func(ctx context.Context, as *rest.Config) {

@@ -106,7 +106,7 @@ func (f *Firefox) call(method string, params object) (gjson.Result, error) {
 		_, data, err = f.socket.Read(ctx)
 		switch message := gjson.ParseBytes(data); {
 		case message.Get("params.level").Str == "error":
-			f.t.Errorf("in Firefox: %s %s", message.Get("params.text").Str, message.Get("params.stackTrace.callFrames.0").Raw)
+			f.t.Errorf("in Firefox, before or during %s: %s", method, message.Get("params").Raw)
 		case message.Get("id").Int() != f.lastID:
 		case message.Get("type").Str == "error":
 			err = errors.New(message.Get("message").Str)

@@ -192,9 +192,7 @@ func TestAnObjectThatMayOnlyBeGotIsPolled(t *testing.T) {
 	f := newFixture(t)
 	account := sandboxtest.Shared(t).Account(t)
 	f.connect(t, account.Config())
-	query := f.query()
-	query.Name = "a"
-	sub := f.hub.Subscribe(query, nil)
+	sub := f.hub.Subscribe(informer.Query{Resource: kube.ConfigMaps, Namespace: f.namespace, Name: "a"}, nil)
 	defer sub.Close()
 	await(t, sub, "be forbidden", inState(informer.Forbidden))
 

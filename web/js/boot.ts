@@ -31,10 +31,9 @@ addEventListener("input", () => (typedAt = location.pathname), { capture: true }
 
 /** Reloads if a file is missing because the site was replaced, unless that would cost a terminal or what was typed here. */
 async function recover(): Promise<void> {
-  const index = await fetch(location.href, { cache: "no-store" }).then(
-    (response) => response.text(),
-    () => "",
-  );
+  const index = await fetch(location.href, { cache: "no-store" })
+    .then((response) => response.text())
+    .catch(() => "");
   const replaced = index.includes("data-assets=") && Object.values(assets).some((file = "") => !index.includes(file));
   if (replaced && typedAt !== location.pathname && !document.querySelector(".xterm")) location.reload();
 }
