@@ -48,6 +48,8 @@ embedded-site: site
 programs:
 	$(BUILD) fetch helm3 kube-network-policies metrics-server
 
+# Memory for time, in the linker, the tests and the cluster alike.
+test: export GOGC ?= 300
 test: build programs ## Run all tests, on a real cluster and in a real browser
 	@$(call with-sandbox,go test -count=1 -timeout 30m $(TEST_FLAGS) $(PACKAGES))
 

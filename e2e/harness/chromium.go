@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 
 	"github.com/go-rod/rod"
@@ -19,22 +20,22 @@ var (
 	browsers   = map[string]*rod.Browser{}
 )
 
-// Chromium returns this process's browser, which ends with the process. pin, if not
-// empty, is the base64 SHA-256 of one public key to trust.
-func Chromium(pin string) (*rod.Browser, error) {
+// Chromium returns this process's browser with those further flags, which ends with the process.
+func Chromium(flags ...string) (*rod.Browser, error) {
 	browsersMu.Lock()
 	defer browsersMu.Unlock()
-	if browsers[pin] == nil {
-		browser, err := launch(pin)
+	key := strings.Join(flags, " ")
+	if browsers[key] == nil {
+		browser, err := launch(flags)
 		if err != nil {
 			return nil, fmt.Errorf("starting Chromium: %w", err)
 		}
-		browsers[pin] = browser
+		browsers[key] = browser
 	}
-	return browsers[pin], nil
+	return browsers[key], nil
 }
 
-func launch(pin string) (*rod.Browser, error) {
+func launch(flags []string) (*rod.Browser, error) {
 	// The shell is the same engine without a window's own pages, and far cheaper for each tab.
 	program, err := exec.LookPath("chromium-headless-shell")
 	if err != nil {
@@ -54,9 +55,6 @@ func launch(pin string) (*rod.Browser, error) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium refuses to start as root otherwise.
 	}
-	if pin != "" {
-		args = append(args, "--ignore-certificate-errors-spki-list="+pin)
-	}
 	commands, send, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -67,7 +65,7 @@ func launch(pin string) (*rod.Browser, error) {
 		return nil, err
 	}
 	defer replies.Close()
-	cmd := exec.Command("sh", args...)
+	cmd := exec.Command("sh", append(args, flags...)...)
 	cmd.ExtraFiles = []*os.File{commands, replies}
 	if err := cmd.Start(); err != nil {
 		return nil, err

@@ -39,7 +39,15 @@ type Page struct {
 // throws, panics or breaks its Content-Security-Policy.
 func Open(t testing.TB, site Site) *Page {
 	t.Helper()
-	browser, err := Chromium(site.pin)
+	var flags []string
+	if site.pin != "" {
+		flags = append(flags, "--ignore-certificate-errors-spki-list="+site.pin)
+	}
+	if _, timed := t.(*testing.B); !timed {
+		// A test's tab is gone before optimising its wasm has paid off.
+		flags = append(flags, "--js-flags=--liftoff-only --wasm-lazy-validation")
+	}
+	browser, err := Chromium(flags...)
 	check(t, err)
 	profile, err := browser.Incognito()
 	check(t, err)

@@ -45,7 +45,7 @@ func Open() (*Tab, error) {
 	if len(scripts) != 1 {
 		return nil, fmt.Errorf("want one worker script in %s, found %q", dir, scripts)
 	}
-	browser, err := harness.Chromium("")
+	browser, err := harness.Chromium()
 	if err != nil {
 		return nil, err
 	}
