@@ -94,6 +94,7 @@ func BenchmarkReleaseList(b *testing.B) {
 		}, metav1.CreateOptions{}))(b)
 	}
 
+	measure.Settle(b)
 	cli := measure.Repeat(3, func() time.Duration { return measure.Timed(func() { u.run("helm3", namespace, "list") }) })
 	u.signIn("resources")
 	var names, all []time.Duration
@@ -101,6 +102,7 @@ func BenchmarkReleaseList(b *testing.B) {
 		// The page keeps nothing of the releases once it is left.
 		u.Click("link", "Help")
 		u.WaitFor(`() => location.pathname === "/help" && !document.querySelector("tr[data-row]")`)
+		measure.Settle(b)
 		times := u.timeClick("nav a", "Apps",
 			`rows().length > 15 && rows().every(r => /^app-.*deployed/.test(r.textContent))`,
 			`rows().every(r => /odd1\.0\.0.*No workloads/.test(r.textContent))`)

@@ -21,17 +21,21 @@ type Sheet struct {
 	Columns []informer.Column
 
 	item  *informer.Item
-	cells []gjson.Result
+	cells []string
 }
 
-func (s *Sheet) cell(item *informer.Item, column int) gjson.Result {
+func (s *Sheet) cell(item *informer.Item, column int) string {
 	if s.item != item {
-		s.item, s.cells = item, item.Cells()
+		s.item, s.cells = item, item.Cells(s.cells[:0])
 	}
 	if column >= len(s.cells) {
-		return gjson.Result{}
+		return ""
 	}
-	return s.cells[column]
+	cell := s.cells[column]
+	if len(cell) > 1 && cell[0] == '"' && !strings.Contains(cell, `\`) { // Most cells, and a filter reads them all.
+		return cell[1 : len(cell)-1]
+	}
+	return gjson.Parse(cell).String()
 }
 
 // IsAge reports whether a column holds the time since some moment, which the page keeps current.
@@ -46,10 +50,12 @@ func isOwnAge(c informer.Column) bool {
 
 // moment returns what the age in a cell counts from, or the zero time if it is no age.
 func (s *Sheet) moment(item *informer.Item, column int) time.Time {
-	if isOwnAge(s.Columns[column]) {
+	if c := s.Columns[column]; !IsAge(c) {
+		return time.Time{}
+	} else if isOwnAge(c) {
 		return item.Object.Created()
 	}
-	if span, ok := human.ParseDuration(s.cell(item, column).Str); ok && IsAge(s.Columns[column]) {
+	if span, ok := human.ParseDuration(s.cell(item, column)); ok {
 		return item.Received().Add(-span)
 	}
 	return time.Time{}
@@ -60,7 +66,7 @@ func (s *Sheet) Text(item *informer.Item, column int) string {
 	if moment := s.moment(item, column); !moment.IsZero() {
 		return human.Age(moment)
 	}
-	return s.cell(item, column).String()
+	return s.cell(item, column)
 }
 
 // Key returns what a cell means: a number, a span, a quantity or a word.

@@ -80,8 +80,8 @@ func TestEachFormHoldsWhatItPromises(t *testing.T) {
 			if form == informer.Objects && (o.Kind() != "ConfigMap" || o.APIVersion() != "v1") {
 				t.Errorf("%s lacks its type", o)
 			}
-			if form == informer.Table && (s.Columns[1].Name != "Data" || item.Cells()[1].Int() != 1) {
-				t.Errorf("the columns are %v and the cells %v", s.Columns, item.Cells())
+			if form == informer.Table && (s.Columns[1].Name != "Data" || item.Cells(nil)[1] != "1") {
+				t.Errorf("the columns are %v and the cells %v", s.Columns, item.Cells(nil))
 			}
 		}
 	}

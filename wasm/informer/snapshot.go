@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"berth/wasm/kube"
 )
 
@@ -91,9 +89,13 @@ func (i *Item) equal(other *Item) bool { return i.Object == other.Object && i.ce
 // Received is when the server printed the Cells.
 func (i *Item) Received() time.Time { return time.Unix(i.received, 0) }
 
-// Cells returns a Table row's cells, one for each column. An age among them
+// Cells appends a Table row's cells, one for each column, as JSON. An age among them
 // stands as it was when the row was Received.
-func (i *Item) Cells() []gjson.Result { return gjson.Parse(i.cells).Array() }
+func (i *Item) Cells(to []string) []string {
+	c := &cursor{text: i.cells}
+	c.elements(func() { to = append(to, c.value()) })
+	return to
+}
 
 // Column is one of the server's Table columns.
 type Column struct {

@@ -64,7 +64,7 @@ func TestACustomKindArrivesAndChangesBesideABrokenAggregatedAPI(t *testing.T) {
 		if _, err := client.Patch(ctx, widgets.Resource, "", "a", kube.MergePatch, kube.Encode(map[string]any{"seen": sub.Snapshot().Version})); err != nil {
 			return err
 		}
-		if s := sub.Snapshot(); len(s.Items) != 1 || s.Columns[1].Name != "Colour" || s.Items[0].Cells()[1].Str != "blue" {
+		if s := sub.Snapshot(); len(s.Items) != 1 || s.Columns[1].Name != "Colour" || s.Items[0].Cells(nil)[1] != `"blue"` {
 			return fmt.Errorf("the columns are %v", s.Columns)
 		}
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
+	"berth/wasm/explorer"
 	"berth/wasm/human"
 	"berth/wasm/informer"
 	"berth/wasm/kube"
@@ -49,11 +50,13 @@ func (l *list) OnMount(ctx app.Context) {
 func (l *list) OnDismount() { l.scope.Close() }
 
 // cell reads the server's column of that name.
-func (l *list) cell(column string) func(*informer.Item) string {
-	at := slices.IndexFunc(l.source.Columns, func(c informer.Column) bool { return c.Name == column })
+func cell(sheet *explorer.Sheet, column string) func(*informer.Item) string {
+	at := slices.IndexFunc(sheet.Columns, func(c informer.Column) bool { return c.Name == column })
 	return func(pod *informer.Item) string {
-		if cells := pod.Cells(); at >= 0 && at < len(cells) && cells[at].Str != "<none>" {
-			return cells[at].String()
+		if at >= 0 {
+			if text := sheet.Text(pod, at); text != "<none>" {
+				return text
+			}
 		}
 		return ""
 	}
@@ -61,7 +64,8 @@ func (l *list) cell(column string) func(*informer.Item) string {
 
 func (l *list) Render() app.UI {
 	name := func(pod *informer.Item) string { return pod.Name }
-	status, ready, restarts := l.cell("Status"), l.cell("Ready"), l.cell("Restarts")
+	sheet := &explorer.Sheet{Columns: l.source.Columns}
+	status, ready, restarts := cell(sheet, "Status"), cell(sheet, "Ready"), cell(sheet, "Restarts")
 	statusWidth := 224 // Enough for CreateContainerConfigError, where there is room.
 	if width, _ := app.Window().Size(); width < 1280 {
 		statusWidth = 160
@@ -85,8 +89,8 @@ func (l *list) Render() app.UI {
 					count, _, _ := strings.Cut(restarts(pod), " ") // The "(5m ago)" after it would not tick.
 					return count
 				}},
-				{Title: "IP", Width: 132, Optional: true, Text: l.cell("IP")},
-				{Title: "Node", Width: 132, Optional: true, Text: l.cell("Node")},
+				{Title: "IP", Width: 132, Optional: true, Text: cell(sheet, "IP")},
+				{Title: "Node", Width: 132, Optional: true, Text: cell(sheet, "Node")},
 				{Title: "Age", Width: 76, Numeric: true, Optional: true,
 					Cell: func(pod *informer.Item) app.UI { return ui.Age(pod.Object.Created()) },
 					Sort: func(pod *informer.Item) tabulate.Key { return tabulate.Age(pod.Object.Created()) }},
