@@ -55,6 +55,7 @@ func TestACrashShowsAMessageAndAWayBack(t *testing.T) {
 
 	t.Log("an exception that Go never sees")
 	crash(`() => { Object.defineProperty(document, "activeElement", { configurable: true, get() {
+		if (!new Error().stack.includes("wasm-function")) return Reflect.get(Document.prototype, "activeElement", document);
 		delete document.activeElement;
 		throw new Error("on purpose");
 	} }) }`)

@@ -44,8 +44,8 @@ func Open(t testing.TB, site Site) *Page {
 		flags = append(flags, "--ignore-certificate-errors-spki-list="+site.pin)
 	}
 	if _, timed := t.(*testing.B); !timed {
-		// A test's tab is gone before optimising its wasm has paid off.
-		flags = append(flags, "--js-flags=--liftoff-only --wasm-lazy-validation")
+		// A test's tab is gone before optimising any but its hottest wasm has paid off.
+		flags = append(flags, "--js-flags=--wasm-tiering-budget=200000000 --wasm-lazy-validation")
 	}
 	browser, err := Chromium(flags...)
 	check(t, err)

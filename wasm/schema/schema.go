@@ -85,6 +85,14 @@ type part struct {
 	optional bool
 }
 
+// branches is what the parts below p start from.
+func (p part) branches() int {
+	if p.optional {
+		return 1
+	}
+	return 0
+}
+
 // maxParts ends references that go round in a circle.
 const maxParts = 64
 
@@ -129,11 +137,7 @@ func (s Schema) At(path yamltext.Path) Schema {
 	for _, step := range path {
 		var next Schema
 		for _, p := range s.parts {
-			branches := 0
-			if p.optional {
-				branches = 1
-			}
-			next = next.with(p.doc, p.child(step), branches)
+			next = next.with(p.doc, p.child(step), p.branches())
 		}
 		s = next
 	}
@@ -176,7 +180,7 @@ func (s Schema) Fields() []Field {
 				fields = append(fields, Field{Name: name.Str, Required: s.Requires(name.Str)})
 			}
 			f := &fields[index[name.Str]]
-			f.Schema = f.with(p.doc, raw, 0)
+			f.Schema = f.with(p.doc, raw, p.branches())
 			return true
 		})
 	}
@@ -253,10 +257,11 @@ func (s Schema) isQuantity() bool {
 // Enum lists the values that the schema offers.
 func (s Schema) Enum() []gjson.Result {
 	var values []gjson.Result
+	seen := map[string]bool{}
 	for _, p := range s.parts {
 		for _, value := range append(p.keywords["enum"].Array(), p.keywords["const"]) {
-			if value.Type != gjson.Null && !slices.ContainsFunc(values, func(v gjson.Result) bool { return v.Raw == value.Raw }) {
-				values = append(values, value)
+			if value.Type != gjson.Null && !seen[value.Raw] {
+				values, seen[value.Raw] = append(values, value), true
 			}
 		}
 	}

@@ -102,8 +102,12 @@ func (c Control) effective() gjson.Result {
 }
 
 func (c Control) child(key, label string) Control {
+	return c.childWith(c.schema.At(yamltext.Path{key}), key, label)
+}
+
+func (c Control) childWith(s schema.Schema, key, label string) Control {
 	child := Control{Path: c.Path.With(key), Label: label, text: c.text, inherited: c.inherited, required: c.schema.Requires(key)}
-	child.schema, child.own = c.schema.At(yamltext.Path{key}), c.own.Get(gjson.Escape(key))
+	child.schema, child.own = s, c.own.Get(gjson.Escape(key))
 	if c.Kind != List && (c.own.IsObject() || !c.own.Exists()) {
 		child.fallback = c.fallback.Get(gjson.Escape(key))
 	} else if c.Kind == List && !c.own.Exists() {
@@ -122,7 +126,7 @@ func (c Control) Children() (children []Control) {
 	switch c.Kind {
 	case Group:
 		for _, f := range c.schema.Fields() {
-			children = append(children, c.child(f.Name, words(f.Name)))
+			children = append(children, c.childWith(f.Schema, f.Name, words(f.Name)))
 		}
 	case List:
 		for i := range c.items() {
