@@ -105,9 +105,6 @@ func (f *Firefox) call(method string, params object) (gjson.Result, error) {
 		var data []byte
 		_, data, err = f.socket.Read(ctx)
 		switch message := gjson.ParseBytes(data); {
-		case message.Get("params.text").Str == "AbortError: The operation was aborted. " && !message.Get("params.stackTrace").Exists():
-			// Firefox reports this now and then on a busy machine, with no place in the code. Its cause is not known.
-			f.t.Logf("in Firefox, before or during %s: %s", method, message.Get("params").Raw)
 		case message.Get("params.level").Str == "error":
 			f.t.Errorf("in Firefox, before or during %s: %s", method, message.Get("params").Raw)
 		case message.Get("id").Int() != f.lastID:

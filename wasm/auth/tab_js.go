@@ -6,7 +6,7 @@ import (
 	"strings"
 	"syscall/js"
 
-	"berth/wasm/promise"
+	"berth/internal/promise"
 )
 
 // browserTab scopes every name by the site, since two consoles may share an origin.

@@ -3,6 +3,8 @@ package workerclient
 import (
 	"errors"
 	"syscall/js"
+
+	"berth/internal/jsbytes"
 )
 
 type workerPort struct {
@@ -36,8 +38,7 @@ func webWorker(name, script string) Spawn {
 }
 
 func (p *workerPort) Post(m Message) {
-	data := js.Global().Get("Uint8Array").New(len(m.Data))
-	js.CopyBytesToJS(data, m.Data)
+	data := jsbytes.Array(m.Data)
 	p.worker.Call("postMessage", map[string]any{
 		"type": string(m.Type), "id": m.ID, "number": m.Number, "text": m.Text, "error": m.Error, "data": data,
 	}, []any{data.Get("buffer")})
@@ -56,8 +57,7 @@ func (p *workerPort) Terminate() {
 func decode(v js.Value) Message {
 	m := Message{Type: MessageType(text(v.Get("type"))), ID: number(v.Get("id")), Number: number(v.Get("number")), Error: text(v.Get("error"))}
 	if data := v.Get("data"); data.Truthy() {
-		m.Data = make([]byte, data.Length())
-		js.CopyBytesToGo(m.Data, data)
+		m.Data = jsbytes.FromArray(data)
 	}
 	return m
 }

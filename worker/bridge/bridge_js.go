@@ -2,13 +2,15 @@ package bridge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
 	"syscall/js"
 
 	"github.com/syumai/workers"
+
+	"berth/internal/jsbytes"
+	"berth/internal/promise"
 )
 
 // Serve answers the page's requests with handler, for as long as the worker lives.
@@ -45,9 +47,7 @@ func (s *streamWriter) ready() { s.ResponseWriter.(interface{ Ready() }).Ready()
 // Write returns once the chunk is on its way to the page, so that progress shows before a long render.
 func (s *streamWriter) Write(p []byte) (int, error) {
 	s.ready()
-	chunk := js.Global().Get("Uint8Array").New(len(p))
-	js.CopyBytesToJS(chunk, p)
-	if _, err := await(s.writer.Call("write", chunk)); err != nil {
+	if _, err := await(s.writer.Call("write", jsbytes.Array(p))); err != nil {
 		return 0, err
 	}
 	return len(p), nil
@@ -79,21 +79,5 @@ func onAbort(signal js.Value, cancel func()) (stop func()) {
 	}
 }
 
-func await(promise js.Value) (value js.Value, err error) {
-	settled := make(chan struct{})
-	resolve := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		value = args[0]
-		close(settled)
-		return nil
-	})
-	defer resolve.Release()
-	reject := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		err = errors.New(js.Global().Call("String", args[0]).String())
-		close(settled)
-		return nil
-	})
-	defer reject.Release()
-	promise.Call("then", resolve, reject)
-	<-settled
-	return value, err
-}
+// await is for promises that always settle, and soon.
+func await(p js.Value) (js.Value, error) { return promise.Await(context.Background(), p) }

@@ -3,15 +3,17 @@ package bridge
 import (
 	"errors"
 	"syscall/js"
+
+	"berth/internal/jsbytes"
 )
 
 // RSAKey has the browser make an RSA key, and returns it in PKCS #8.
 func RSAKey(bits int) ([]byte, error) {
-	subtle, bytes := js.Global().Get("crypto").Get("subtle"), js.Global().Get("Uint8Array")
+	subtle := js.Global().Get("crypto").Get("subtle")
 	if subtle.IsUndefined() {
 		return nil, errors.New("the browser makes keys only for a secure origin")
 	}
-	algorithm := map[string]any{"name": "RSASSA-PKCS1-v1_5", "hash": "SHA-256", "modulusLength": bits, "publicExponent": bytes.Call("of", 1, 0, 1)}
+	algorithm := map[string]any{"name": "RSASSA-PKCS1-v1_5", "hash": "SHA-256", "modulusLength": bits, "publicExponent": jsbytes.Array([]byte{1, 0, 1})}
 	pair, err := await(subtle.Call("generateKey", algorithm, true, []any{"sign", "verify"}))
 	if err != nil {
 		return nil, err
@@ -20,7 +22,5 @@ func RSAKey(bits int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := make([]byte, exported.Get("byteLength").Int())
-	js.CopyBytesToGo(key, bytes.New(exported))
-	return key, nil
+	return jsbytes.FromBuffer(exported), nil
 }

@@ -6,7 +6,6 @@ package main
 import (
 	"context"
 	"log"
-	"net/http"
 	"runtime/debug"
 
 	"github.com/hack-pad/hackpadfs"
@@ -22,7 +21,7 @@ func main() {
 	// A render is mostly garbage, and wasm collects it on the thread that does the work.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(512 << 20)
-	transport := bridge.Transport{Next: http.DefaultTransport}
+	transport := bridge.Transport{}
 	cache := chartcache.New(storage(), transport, chartcache.DefaultCapacity)
 	bridge.Serve(worker.New(transport, cache))
 }

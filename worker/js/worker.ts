@@ -30,13 +30,7 @@ const scope = globalThis as unknown as {
   context: { binding: Binding };
   location: { href: string };
   onmessage: (event: MessageEvent<Message>) => void;
-  onunhandledrejection: (event: PromiseRejectionEvent) => void;
   postMessage(message: Message): void;
-};
-
-// When a request is cancelled as its answer arrives, net/http cancels the aborted body and drops that promise.
-scope.onunhandledrejection = (event) => {
-  if (event.reason instanceof DOMException && event.reason.name === "AbortError") event.preventDefault();
 };
 
 const running = new Map<number, AbortController>();

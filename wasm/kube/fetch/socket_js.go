@@ -10,8 +10,9 @@ import (
 	"syscall/js"
 	"time"
 
+	"berth/internal/jsbytes"
+	"berth/internal/promise"
 	"berth/wasm/kube"
-	"berth/wasm/promise"
 )
 
 const (
@@ -96,7 +97,7 @@ func (s *socket) receive(data js.Value) {
 	if data.Type() == js.TypeString {
 		message = []byte(data.String())
 	} else {
-		message = fromBuffer(data)
+		message = jsbytes.FromBuffer(data)
 	}
 	s.mu.Lock()
 	s.messages = append(s.messages, message)
@@ -151,7 +152,7 @@ func (s *socket) Write(ctx context.Context, message []byte) error {
 	const open = 1
 	for s.ws.Get("readyState").Int() == open {
 		if s.ws.Get("bufferedAmount").Int() <= maxUnsent {
-			s.ws.Call("send", toJS(message))
+			s.ws.Call("send", jsbytes.Array(message))
 			return nil
 		}
 		select {
