@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -78,6 +79,34 @@ func TestADeepLinkUnderASubPathSurvivesSignInAndReload(t *testing.T) {
 	if strings.Contains(left, "eyJhb") || strings.Contains(left, "code=") {
 		t.Errorf("a token or code is in localStorage, a cookie or a URL: %s", left)
 	}
+}
+
+func TestAReloadAsksForTheUserAtOnceAndOutlastsItsDeletion(t *testing.T) {
+	w := newWorld(t)
+	tenant := w.Tenant(t)
+	var reloading atomic.Bool
+	askedFor := make(chan struct{})
+	asked := sync.OnceFunc(func() { close(askedFor) })
+	defer asked()
+	p := w.visit(harness.Options{Wrap: intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+		switch {
+		case !reloading.Load():
+		case strings.HasSuffix(r.URL.Path, "/users/"+tenant.Name):
+			asked()
+		case strings.HasSuffix(r.URL.Path, "/selfsubjectreviews"):
+			<-askedFor
+		}
+		return false
+	})}, "/")
+	p.SignIn(tenant.Name, tenant.Password)
+	reloading.Store(true)
+	p.Reload()
+	landsIn(p, tenant.Namespace)
+
+	harness.Run(t, w.Kubeconfig(), "kubectl", "delete", "users.tenancy.berth.dev", tenant.Name, "--timeout=2m")
+	p.Reload()
+	landsIn(p, tenant.Namespace)
+	harness.Run(t, w.Kubeconfig(), "kubectl", "wait", "users.tenancy.berth.dev/"+tenant.Name, "--for=condition=Ready")
 }
 
 func TestTheBrowserEnforcesThePolicy(t *testing.T) {

@@ -45,7 +45,7 @@ func (e *Entrance) enterOnce(ctx context.Context) error {
 	}
 	identifying, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if err := s.Identify(identifying); err != nil {
+	if err := s.Identify(identifying, e.Tab.Get(handleKey)); err != nil {
 		return err
 	}
 
@@ -57,6 +57,7 @@ func (e *Entrance) enterOnce(ctx context.Context) error {
 	if err := s.Enter(ctx, entry); err != nil {
 		return err
 	}
+	e.Tab.Set(handleKey, s.User.Handle)
 	s.Home = cmp.Or(s.Home, linked)
 	e.updateUnlessEnded(ctx, func(v *View) {
 		if v.Screen, v.Problem = ChooseNamespace, nil; s.Home != "" {

@@ -74,6 +74,7 @@ const (
 	subjectKey = "berth.subject"
 	noticeKey  = "berth.notice"
 	homeKey    = "berth.home"
+	handleKey  = "berth.handle"
 )
 
 // Entrance serves one tab. Set the exported fields and call Run. The actions all

@@ -37,9 +37,11 @@ func (s *Session) Enter(ctx context.Context, entry Entry) error {
 	t.handle = handle
 	// The right to read a User by name shows which is theirs, even if an administrator chose the name.
 	for _, name := range rules.Names("get", kube.Users) {
-		user, err := s.Client.Get(ctx, kube.Users, "", name)
-		if err != nil && !kube.IsNotFound(err) && !kube.IsForbidden(err) {
-			return err
+		user := s.lastUser
+		if user.Name() != name {
+			if user, err = s.Client.Get(ctx, kube.Users, "", name); err != nil && !kube.IsNotFound(err) && !kube.IsForbidden(err) {
+				return err
+			}
 		}
 		if user.Text("spec.subject") == s.User.Name {
 			t.handle = name

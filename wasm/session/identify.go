@@ -30,13 +30,17 @@ func WhoAmI(ctx context.Context, client *kube.Client) (User, error) {
 	return user, nil
 }
 
-// Identify fills in User and Platform.
-func (s *Session) Identify(ctx context.Context) error {
+// Identify fills in User and Platform. lastHandle is the person's Handle at an earlier
+// visit, if that is known, and only saves Enter a round trip.
+func (s *Session) Identify(ctx context.Context, lastHandle string) error {
 	var userErr, platformErr error
 	var wg sync.WaitGroup
 	wg.Go(func() { s.User, userErr = WhoAmI(ctx, s.Client) })
 	wg.Go(func() { s.Platform, platformErr = readPlatform(ctx, s.Client) })
 	wg.Go(func() { _, _ = s.Rights.In(ctx, "") }) // Only so that Enter finds the answer waiting.
+	if lastHandle != "" {
+		wg.Go(func() { s.lastUser, _ = s.Client.Get(ctx, kube.Users, "", lastHandle) }) // Without it, Enter asks again.
+	}
 	wg.Wait()
 	if userErr != nil {
 		return userErr

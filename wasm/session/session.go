@@ -39,6 +39,9 @@ type Session struct {
 	// SignOut ends the session in every tab. It does not block, and is nil where
 	// there is nothing to sign out of.
 	SignOut func()
+
+	// lastUser is what Identify has read ahead for Enter.
+	lastUser kube.Object
 }
 
 // New returns a session on a client, with nothing yet known of the person.
