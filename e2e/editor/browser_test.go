@@ -166,6 +166,17 @@ func TestHalfTypedPastedDroppedAndUploadedText(t *testing.T) {
 			t.Errorf("%s has %s", name, data)
 		}
 	}
+
+	t.Log("a plan that stops halfway names what another try would make twice")
+	v.Show("/ns/" + v.namespace + "/resources/new")
+	v.paste("Manifest", "{apiVersion: v1, kind: ConfigMap, metadata: {generateName: once-}}\n---\n"+configMap("taken", "  k: mine\n"))
+	v.Click("button", "Review")
+	v.Find("dialog", "Review 2 objects")
+	v.create(configMap("taken", "  k: theirs\n"))
+	v.Click("button", "Create")
+	v.See("Stopped after 1 of 2 objects")
+	v.See("would be made again: ConfigMap once-")
+	v.Screenshot("editor-stopped")
 }
 
 func TestTypedTextOutlivesAReloadAFailedSaveAndASignIn(t *testing.T) {

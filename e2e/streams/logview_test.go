@@ -156,6 +156,26 @@ func TestLogView(t *testing.T) {
 	}
 	p.Screenshot("log-merged")
 
+	t.Log("a CronJob's next run waits while the reader has paused")
+	run := podSpec(`echo "run of $HOSTNAME"`, nil)
+	run["restartPolicy"] = "Never"
+	_, err = tn.client.Create(t.Context(), kube.CronJobs, tn.Namespace, kube.Encode(object{"metadata": object{"name": "nightly"}, "spec": object{
+		"schedule": "@daily", "suspend": true, "jobTemplate": object{"spec": object{"template": object{"spec": run}}},
+	}}))
+	must(t, err)
+	harness.Run(t, tn.Kubeconfig(), "kubectl", "create", "job", "first", "--from", "cronjob/nightly")
+	p.Show("/ns/" + tn.Namespace + "/workloads/cronjobs/nightly?tab=logs")
+	p.See("run of first-")
+	p.See("Completed")
+	p.Click("button", "Follow")
+	p.See("paused")
+	harness.Run(t, tn.Kubeconfig(), "kubectl", "create", "job", "second", "--from", "cronjob/nightly")
+	p.See("paused, with newer runs")
+	p.See("run of first-")
+	p.Screenshot("log-paused-runs")
+	p.Click("button", "Follow")
+	p.See("run of second-")
+
 	t.Log("in a flood the buffer is bounded, and the controls answer")
 	tn.run(t, "flood", floodScript, nil)
 	openPod(p, "flood")
