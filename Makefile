@@ -7,6 +7,8 @@ SANDBOX_FLAGS ?=
 PACKAGES ?= ./...
 TEST_FLAGS ?=
 BENCH ?= .
+# How many packages are tested at a time: one more than there are cores, since tests often wait for the cluster.
+TEST_JOBS ?= $(shell echo $$(($$(getconf _NPROCESSORS_ONLN) + 1)))
 # What `make dist` and `make images` build for, with commas between. Each takes some minutes the first time.
 PLATFORMS ?= linux/amd64,linux/arm64
 # Where `make images` pushes, such as registry.example.org/berth, and what.
@@ -48,10 +50,10 @@ embedded-site: site
 programs:
 	$(BUILD) fetch helm3 kube-network-policies metrics-server
 
-# Memory for time, in the linker, the tests and the cluster alike.
+# Memory for time, in the linker, the tests and the cluster alike. Vetting is left to `make lint`.
 test: export GOGC ?= 300
 test: build programs ## Run all tests, on a real cluster and in a real browser
-	@$(call with-sandbox,go test -count=1 -timeout 30m $(TEST_FLAGS) $(PACKAGES))
+	@$(call with-sandbox,go test -p $(TEST_JOBS) -vet=off -count=1 -timeout 30m $(TEST_FLAGS) $(PACKAGES))
 
 bench: build programs ## Run the benchmarks, each beside its baseline (BENCH=regexp picks some)
 	@$(call with-sandbox,go test -p 1 -timeout 60m -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e/...)

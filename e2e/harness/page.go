@@ -43,7 +43,7 @@ func Open(t testing.TB, site Site) *Page {
 	if site.pin != "" {
 		flags = append(flags, "--ignore-certificate-errors-spki-list="+site.pin)
 	}
-	if _, timed := t.(*testing.B); !timed {
+	if !timed(t) {
 		// A test's tab is gone before optimising any but its hottest wasm has paid off.
 		flags = append(flags, "--js-flags=--wasm-tiering-budget=200000000 --wasm-lazy-validation")
 	}
@@ -53,6 +53,12 @@ func Open(t testing.TB, site Site) *Page {
 	check(t, err)
 	t.Cleanup(func() { _ = profile.Close() })
 	return newTab(t, profile, site)
+}
+
+// timed reports a benchmark, whose browser works as a person's does.
+func timed(t testing.TB) bool {
+	_, benchmark := t.(*testing.B)
+	return benchmark
 }
 
 // SignedIn serves the console, and signs in by way of a path such as "/ns/u-ada/pods".
@@ -216,6 +222,9 @@ func (p *Page) Resize(width, height int) {
 func (p *Page) Theme(scheme string) {
 	p.t.Helper()
 	features := []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	if !timed(p.t) { // With no GPU, a turning spinner takes a good part of a core.
+		features = append(features, &proto.EmulationMediaFeature{Name: "prefers-reduced-motion", Value: "reduce"})
+	}
 	check(p.t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p.Rod))
 }
 
