@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -144,7 +145,8 @@ func transient(err error) bool {
 		return status.ErrStatus.Code >= 500 || apierrors.IsTooManyRequests(err)
 	}
 	_, network := errors.AsType[*url.Error](err)
-	return network
+	// client-go has no type for a connection that breaks within the answer.
+	return network || strings.Contains(err.Error(), "when reading response body")
 }
 
 // expired explains the end of a wait. The object's latest warning usually holds the cause.
