@@ -27,6 +27,10 @@ func TestOnlyTheRowsInViewAreRendered(t *testing.T) {
 	if rendered := p.Eval(`() => document.querySelectorAll("tr[data-row]").length`).Int(); rendered > 40 {
 		t.Errorf("%d rows are in the document", rendered)
 	}
+	// So slow that the rows cannot all be read in one render.
+	if err := (proto.EmulationSetCPUThrottlingRate{Rate: 10}).Call(p.Rod); err != nil {
+		t.Fatal(err)
+	}
 	p.Fill("Filter", "00007")
 	seeRows(p, "pod-00007")
 }

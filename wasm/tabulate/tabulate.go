@@ -39,9 +39,7 @@ func (s *Sorter) Order(v View) []int {
 		}
 		return order
 	}
-	if s.known == nil || len(s.known) > 2*v.Rows {
-		s.known = map[any]reading{} // Forget the rows that have gone.
-	}
+	s.makeRoom(v)
 	keys := make([]Key, v.Rows)
 	for row := range v.Rows {
 		if r := s.read(v, row, words); r.matches {
@@ -61,6 +59,29 @@ func (s *Sorter) Order(v View) []int {
 		})
 	}
 	return order
+}
+
+// ReadAhead does the costly part of Order for as long as goOn allows, and reports whether it got through.
+func (s *Sorter) ReadAhead(v View, goOn func() bool) bool {
+	words := strings.Fields(strings.ToLower(v.Filter))
+	if v.Identity == nil || len(words) == 0 && v.Key == nil {
+		return true
+	}
+	s.makeRoom(v)
+	for row := range v.Rows {
+		if !goOn() {
+			return false
+		}
+		s.read(v, row, words)
+	}
+	return true
+}
+
+// makeRoom forgets all rows once most of them have gone.
+func (s *Sorter) makeRoom(v View) {
+	if s.known == nil || len(s.known) > 2*v.Rows {
+		s.known = make(map[any]reading, v.Rows)
+	}
 }
 
 func (s *Sorter) read(v View, row int, words []string) reading {

@@ -57,3 +57,18 @@ func TestOnlyChangedRowsAreReadAgain(t *testing.T) {
 		t.Errorf("got %v after %d reads", got, reads)
 	}
 }
+
+func TestRowsThatWereReadAheadAreNotReadAgain(t *testing.T) {
+	cells, reads := []string{"b", "c", "a"}, 0
+	view := View{Rows: 3, Identity: func(row int) any { return cells[row] }, Key: func(row int) Key { reads++; return Text(cells[row]) }}
+	var sorter Sorter
+	if through := sorter.ReadAhead(view, func() bool { return reads < 2 }); through || reads != 2 {
+		t.Errorf("told to stop after 2 rows, it read %d and reported %v", reads, through)
+	}
+	if !sorter.ReadAhead(view, func() bool { return true }) {
+		t.Error("it did not get through")
+	}
+	if got := sorter.Order(view); reads != 3 || !slices.Equal(got, []int{2, 0, 1}) {
+		t.Errorf("got %v after %d reads", got, reads)
+	}
+}

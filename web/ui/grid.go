@@ -5,7 +5,6 @@ import (
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
-	"berth/wasm/tabulate"
 	"berth/web/browser"
 )
 
@@ -20,11 +19,9 @@ type grid struct {
 	// Model is a function, since go-app would otherwise compare all rows at each render.
 	Model func() *gridModel
 
-	shown   *gridModel
-	order   []int
-	sorter  tabulate.Sorter
+	arrangement
+	ctx     app.Context
 	sort    sortOrder
-	sorted  sortOrder
 	first   int
 	pressed bool
 	focused string
@@ -37,6 +34,7 @@ type sortOrder struct {
 }
 
 func (g *grid) OnMount(ctx app.Context) {
+	g.ctx = ctx
 	release := func(app.Event) {
 		if g.pressed {
 			g.pressed = false
@@ -84,25 +82,6 @@ func (g *grid) refocus(was app.Value, cell int) {
 		}
 	}
 	g.JSValue().Call("focus") // The row is gone, and the next key must not hit another.
-}
-
-// refresh takes on the newest model, but not between a press and its click.
-func (g *grid) refresh() {
-	if g.pressed {
-		return
-	}
-	old, m := g.shown, g.Model()
-	g.shown = m
-	if old == nil || old.filter != m.filter || g.sorted != g.sort {
-		g.sorter = tabulate.Sorter{}
-	} else if old.data == m.data && old.rows == m.rows {
-		return
-	}
-	g.sorted = g.sort
-	g.order = g.sorter.Order(tabulate.View{
-		Rows: m.rows, Filter: m.filter, Text: m.text, Identity: m.identity,
-		Key: m.key(g.sort.title), Descending: g.sort.descending,
-	})
 }
 
 // window returns the part of the order that is rendered.
