@@ -57,9 +57,9 @@ func (e *Entrance) enterOnce(ctx context.Context) error {
 	if err := s.Enter(ctx, entry); err != nil {
 		return err
 	}
-	e.Tab.Set(handleKey, s.User.Handle)
 	s.Home = cmp.Or(s.Home, linked)
 	e.updateUnlessEnded(ctx, func(v *View) {
+		e.Tab.Set(handleKey, s.User.Handle)
 		if v.Screen, v.Problem = ChooseNamespace, nil; s.Home != "" {
 			v.Screen, v.Session = Inside, s
 		}
