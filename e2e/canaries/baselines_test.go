@@ -185,7 +185,9 @@ func TestThePageMarksMandatoryMetrics(t *testing.T) {
 		return err
 	})
 	s.run("kubectl", "patch", "canary", "shop", "-n", tenant.Namespace, "--subresource=status", "--type=merge", "-p",
-		`{"status": {"phase": "Progressing", "canaryWeight": 20, "failedChecks": 1}}`)
+		`{"status": {"phase": "Progressing", "canaryWeight": 20, "failedChecks": 1,
+		"conditions": [{"type": "Promoted", "status": "Unknown", "reason": "Progressing", "message": "<b>Markup</b> stays text"}]}}`)
+	p.See("<b>Markup</b> stays text")
 	p.Find("link", "Canaries")
 	p.See("20% to the new version")
 	p.See("Progressing")

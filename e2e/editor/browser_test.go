@@ -210,7 +210,7 @@ func TestTypedTextOutlivesAReloadAFailedSaveAndASignIn(t *testing.T) {
 	v.See("k: precious")
 	down.Store(false)
 
-	v.tenant.Revoke(t)
+	v.EndSignIn(v.tenant)
 	v.SignIn(v.tenant.Name, v.tenant.Password)
 	v.See("k: precious")
 	v.Click("button", "Review")

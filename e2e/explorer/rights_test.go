@@ -30,7 +30,11 @@ func TestPagesSayWhatANarrowRoleHides(t *testing.T) {
 	// A watch outlives the right to it, so the page is made to start its watches again until it shows the text.
 	seeAfresh := func(text string) {
 		t.Helper()
-		p.WaitFor(`text => document.body.innerText.includes(text) || !dispatchEvent(new Event("online"))`, text)
+		p.WaitFor(`text => {
+			if (document.body.innerText.includes(text)) return !(window.nudged = 0);
+			if (Date.now() - (window.nudged ?? 0) > 3000) window.nudged = dispatchEvent(new Event("online")) && Date.now();
+			return false;
+		}`, text)
 	}
 	kubectl("create deployment idle --image busybox --replicas 0")
 

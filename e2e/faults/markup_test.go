@@ -61,6 +61,9 @@ func TestMarkupStaysTextOnEveryPage(t *testing.T) {
 		}
 	}
 
+	harness.Run(t, v.tenant.Kubeconfig(), "helm3", "uninstall", "marked", "--keep-history", "--description", mark("revision"))
+	v.show("apps/marked?tab=history", mark("revision"))
+
 	v.show("pods")
 	v.Click("link", v.kubectl("get", "pods", "-l", "app=broken", "-o", "jsonpath={.items[0].metadata.name}"))
 	v.Find("article", "Container main")

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -181,6 +182,17 @@ func (p *Page) SignIn(name, password string) {
 	p.t.Helper()
 	p.Authenticate(name, password)
 	p.WaitFor(`() => !!document.querySelector("#content")`)
+}
+
+// EndSignIn revokes a person's refresh tokens, and waits until the page, whose token must be short-lived, has noticed.
+func (p *Page) EndSignIn(person *sandboxtest.Account) {
+	p.t.Helper()
+	p.Until(func() error { // A refresh under way may outrun one revocation.
+		if person.Revoke(p.t); !p.Has("dialog", "Your sign-in has ended") {
+			return errors.New("nothing prompts")
+		}
+		return nil
+	})
 }
 
 // Authenticate is SignIn up to the submitting of the provider's form.

@@ -1,7 +1,6 @@
 package signin
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -102,12 +101,7 @@ func TestARefusedRefreshAsksForOneSignInAndKeepsTheEditorsText(t *testing.T) {
 	p.Type("# not to be lost")
 	p.See("# not to be lost")
 
-	p.Until(func() error { // A refresh under way may outrun one revocation.
-		if tenant.Revoke(t); !p.Has("dialog", "Your sign-in has ended") {
-			return errors.New("nothing prompts")
-		}
-		return nil
-	})
+	p.EndSignIn(tenant)
 	p.Screenshot("signin-expired")
 	p.SignIn(tenant.Name, tenant.Password)
 	p.See("# not to be lost")
