@@ -1,8 +1,10 @@
 package bridge
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"syscall/js"
@@ -20,6 +22,7 @@ func adapt(next http.Handler) http.Handler {
 	binding := js.Global().Get("context").Get("binding")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		id, _ := strconv.Atoi(r.Header.Get("Berth-Request"))
+		r.Body = io.NopCloser(bytes.NewReader(jsbytes.FromArray(binding.Call("body", id))))
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		defer onAbort(binding.Call("signal", id), cancel)()

@@ -1,9 +1,9 @@
 // Package bridge serves an http.Handler in a Web Worker that worker/js/worker.ts started.
 //
 // It builds on syumai/workers, which is made for one request to an instance: it
-// panics when a second response body closes, and never cancels a context. The
-// bridge answers through a stream of its own, so that body is never used. It
-// also gives each request the page's cancellation and token, and survives a panic.
+// panics when a second response body closes, leaks a js.Func at each read of a
+// request's body, and never cancels a context. So the bridge carries both bodies
+// itself. It also gives each request the page's cancellation and token, and survives a panic.
 package bridge
 
 import (

@@ -22,6 +22,7 @@ interface Message {
 interface Binding {
   /** Set by syumai/workers. */
   handleRequest?: (request: Request) => Promise<Response>;
+  body(id: number): Uint8Array | undefined;
   signal(id: number): AbortSignal | undefined;
   token(id: number): Promise<string>;
 }
@@ -33,12 +34,13 @@ const scope = globalThis as unknown as {
   postMessage(message: Message): void;
 };
 
-const running = new Map<number, AbortController>();
+const running = new Map<number, { body: Uint8Array; controller: AbortController }>();
 const questions = new Map<number, (answer: Message) => void>();
 let lastQuestion = 0;
 
 const binding: Binding = {
-  signal: (id) => running.get(id)?.signal,
+  body: (id) => running.get(id)?.body,
+  signal: (id) => running.get(id)?.controller.signal,
   token: (id) =>
     new Promise((resolve, reject) => {
       const number = ++lastQuestion;
@@ -78,16 +80,16 @@ async function start(): Promise<void> {
 
 const started = start().catch(crash);
 
-async function serve(id: number, path: string, body: Message["data"]): Promise<void> {
-  running.set(id, new AbortController());
+async function serve(id: number, path: string, body = new Uint8Array()): Promise<void> {
+  running.set(id, { body, controller: new AbortController() });
   try {
     await started;
     const request = new Request(`https://worker.invalid${path}`, {
       method: "POST",
       headers: { "Berth-Request": String(id) },
     });
-    // A Request has no body stream in Firefox, but a Response has.
-    Object.defineProperty(request, "body", { value: new Response(body ?? null).body });
+    // Firefox's Request lacks this property, and syumai/workers expects null.
+    Object.defineProperty(request, "body", { value: null });
     const response = await binding.handleRequest?.(request);
     if (!response) throw new Error("it is not running");
     scope.postMessage({ type: "head", id, number: response.status });
@@ -111,7 +113,7 @@ scope.onmessage = ({ data: message }) => {
       void serve(id, message.text ?? "/", message.data);
       break;
     case "cancel":
-      running.get(id)?.abort();
+      running.get(id)?.controller.abort();
       break;
     case "token":
       questions.get(number)?.(message);
