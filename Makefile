@@ -18,7 +18,7 @@ IMAGES ?= console,provisioner,catalogue,shell
 BUILD := go run ./build/cmd/berth-build
 WASM := GOOS=js GOARCH=wasm
 # What is compiled for the browser.
-BROWSER_PACKAGES := ./internal/jsbytes ./internal/jsfetch ./internal/promise ./web/... ./wasm/... ./worker/... ./helmwasm/...
+BROWSER_PACKAGES := ./internal/jsbytes ./internal/jsfetch ./internal/promise ./internal/vitals ./web/... ./wasm/... ./worker/... ./helmwasm/...
 
 # Runs a command with one offline sandbox for all its tests, and stops that whatever happens.
 define with-sandbox

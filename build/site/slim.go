@@ -84,7 +84,7 @@ func (p program) build(ctx context.Context, root, out string) error {
 	if _, err := goForWasm(ctx, root, append(edit, modfile)...); err != nil {
 		return err
 	}
-	const link = "-ldflags=-s -w -checklinkname=0" // web/vitals_js.go reads a private map of syscall/js.
+	const link = "-ldflags=-s -w -checklinkname=0" // internal/vitals reads a private map of syscall/js.
 	_, err = goForWasm(ctx, root, "build", "-modfile", modfile, "-tags", p.tag, "-trimpath", "-buildvcs=false", link, "-o", out, p.main)
 	return err
 }

@@ -25,7 +25,7 @@ import (
 
 var soak = flag.Duration("soak", 10*time.Minute, "how long BenchmarkLeaks changes pages")
 
-// holdings are what a tab keeps alive.
+// holdings are what a tab and its workers keep alive.
 type holdings struct{ streams, goroutines, funcs int }
 
 // tourist goes from page to page of a namespace that never rests.
@@ -33,6 +33,8 @@ type tourist struct {
 	visit
 	// streams counts the requests that the server is still answering: watches, logs and terminals.
 	streams *atomic.Int32
+	// programs are the page and, once a tour has started them, its workers.
+	programs []proto.TargetSessionID
 }
 
 func newTourist(t testing.TB) tourist {
@@ -54,7 +56,7 @@ func newTourist(t testing.TB) tourist {
 	stopped := make(chan error)
 	go func() { stopped <- churn(t.Context(), kubernetes.NewForConfigOrDie(c.Admin()), v.tenant.Namespace) }()
 	t.Cleanup(func() { check(t, <-stopped) })
-	return tourist{v, streams}
+	return tourist{v, streams, []proto.TargetSessionID{v.Rod.SessionID}}
 }
 
 // churn replaces a pod, which never starts, and changes a ConfigMap, three times a second until ctx ends.
@@ -116,9 +118,46 @@ func (v tourist) tour() {
 	v.Show("/help")
 }
 
+// attachWorkers adds Helm's worker and the editor's to the programs.
+func (v *tourist) attachWorkers() {
+	// Until a page is asked for its workers, they answer nothing.
+	check(v.t, proto.TargetSetAutoAttach{AutoAttach: true, Flatten: true}.Call(v.Rod))
+	browser := v.Rod.Browser()
+	targets, err := proto.TargetGetTargets{}.Call(browser)
+	check(v.t, err)
+	for _, target := range targets.TargetInfos {
+		if target.Type == "worker" && target.BrowserContextID == browser.BrowserContextID {
+			attached, err := proto.TargetAttachToTarget{TargetID: target.TargetID, Flatten: true}.Call(browser)
+			check(v.t, err)
+			v.programs = append(v.programs, attached.SessionID)
+		}
+	}
+	if len(v.programs) != 3 {
+		v.t.Fatalf("the page has %d workers", len(v.programs)-1)
+	}
+}
+
+func (v tourist) in(program proto.TargetSessionID) proto.Client {
+	return v.Rod.Browser().Timeout(time.Minute).PageFromSession(program)
+}
+
+// vitals adds up what the programs say of themselves.
+func (v tourist) vitals() (goroutines, funcs int, heap float64) {
+	for _, program := range v.programs {
+		said, err := proto.RuntimeEvaluate{Expression: "(globalThis.berth ?? globalThis).vitals()", ReturnByValue: true}.Call(v.in(program))
+		check(v.t, err)
+		if said.ExceptionDetails != nil {
+			v.t.Fatal(said.ExceptionDetails.Exception.Description)
+		}
+		vitals := said.Result.Value
+		goroutines, funcs, heap = goroutines+vitals.Get("goroutines").Int(), funcs+vitals.Get("funcs").Int(), heap+vitals.Get("heap").Num()
+	}
+	return goroutines, funcs, heap
+}
+
 func (v tourist) holds() holdings {
-	vitals := v.Eval(`() => berth.vitals()`)
-	return holdings{int(v.streams.Load()), vitals.Get("goroutines").Int(), vitals.Get("funcs").Int()}
+	goroutines, funcs, _ := v.vitals()
+	return holdings{int(v.streams.Load()), goroutines, funcs}
 }
 
 // atRest waits until the pages that were left have let go, which shows as the same holdings several times in a row.
@@ -142,6 +181,7 @@ func TestChangingPagesLeaksNothing(t *testing.T) {
 	t.Parallel()
 	v := newTourist(t)
 	v.tour()
+	v.attachWorkers()
 	before := v.atRest()
 
 	v.show("pods/web-0?tab=logs", "still here")
@@ -168,15 +208,19 @@ func TestChangingPagesLeaksNothing(t *testing.T) {
 func BenchmarkLeaks(b *testing.B) {
 	v := newTourist(b)
 	megabytes := func() (inGo, inJS float64) {
-		inGo = v.Eval(`() => berth.vitals().heap`).Num()
-		check(b, proto.HeapProfilerCollectGarbage{}.Call(v.Rod))
-		heap, err := proto.RuntimeGetHeapUsage{}.Call(v.Rod)
-		check(b, err)
-		return inGo / 1e6, heap.UsedSize / 1e6
+		_, _, inGo = v.vitals()
+		for _, program := range v.programs {
+			check(b, proto.HeapProfilerCollectGarbage{}.Call(v.in(program)))
+			heap, err := proto.RuntimeGetHeapUsage{}.Call(v.in(program))
+			check(b, err)
+			inJS += heap.UsedSize
+		}
+		return inGo / 1e6, inJS / 1e6
 	}
 	for range 3 { // Scripts load, and caches fill.
 		v.tour()
 	}
+	v.attachWorkers()
 	before := v.atRest()
 	goBefore, jsBefore := megabytes()
 	tours := 0
@@ -190,6 +234,6 @@ func BenchmarkLeaks(b *testing.B) {
 	measure.Value(b, "more open streams", float64(after.streams-before.streams), 0, "streams")
 	measure.Value(b, "more goroutines", float64(after.goroutines-before.goroutines), 0, "goroutines")
 	measure.Value(b, "more js.Funcs", float64(after.funcs-before.funcs), 0, "funcs")
-	measure.Value(b, "growth of Go's heap", goAfter-goBefore, 1, "MB")
-	measure.Value(b, "growth of the JavaScript heap", jsAfter-jsBefore, 3, "MB")
+	measure.Value(b, "growth of Go's heaps", goAfter-goBefore, 1, "MB")
+	measure.Value(b, "growth of the JavaScript heaps", jsAfter-jsBefore, 3, "MB")
 }

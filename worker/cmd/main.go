@@ -7,11 +7,13 @@ import (
 	"context"
 	"log"
 	"runtime/debug"
+	"syscall/js"
 
 	"github.com/hack-pad/hackpadfs"
 	"github.com/hack-pad/hackpadfs/indexeddb"
 	"github.com/hack-pad/hackpadfs/mem"
 
+	"berth/internal/vitals"
 	"berth/worker"
 	"berth/worker/bridge"
 	"berth/worker/chartcache"
@@ -21,6 +23,7 @@ func main() {
 	// A render is mostly garbage, and wasm collects it on the thread that does the work.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(512 << 20)
+	js.Global().Set("vitals", vitals.Func())
 	transport := bridge.Transport{}
 	cache := chartcache.New(storage(), transport, chartcache.DefaultCapacity)
 	bridge.Serve(worker.New(transport, cache))
