@@ -27,12 +27,21 @@ func TestOnlyTheRowsInViewAreRendered(t *testing.T) {
 	if rendered := p.Eval(`() => document.querySelectorAll("tr[data-row]").length`).Int(); rendered > 40 {
 		t.Errorf("%d rows are in the document", rendered)
 	}
-	// So slow that the rows cannot all be read in one render.
-	if err := (proto.EmulationSetCPUThrottlingRate{Rate: 10}).Call(p.Rod); err != nil {
-		t.Fatal(err)
-	}
+
+	// The clock gains at each reading, so that on no machine can all rows be read in one render.
+	p.Eval(`() => {
+		const now = performance.now.bind(performance), table = document.querySelector("table");
+		let gained = 0;
+		performance.now = () => now() + (gained += 0.2);
+		new MutationObserver(() => {
+			window.heldBack ||= table.ariaBusy === "true" && table.querySelector("thead input").disabled;
+		}).observe(table, { attributes: true });
+	}`)
 	p.Fill("Filter", "00007")
 	seeRows(p, "pod-00007")
+	if !p.Eval(`() => !!window.heldBack`).Bool() {
+		t.Error("Select all was on offer while the rows that the filter hides were still on show")
+	}
 }
 
 // openList clicks a link, and times the first painted row and the last loaded one.

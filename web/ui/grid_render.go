@@ -39,7 +39,7 @@ func (g *grid) Render() app.UI {
 	}
 	return app.Div().Class("table", classIf(m.fill, "table-fill"), classIf(m.state == informer.Stale, "stale")).
 		TabIndex(-1).DataSet("state", m.state.String()).OnScroll(g.onScroll, app.PassiveEvent()).Body(
-		app.Table().Aria("label", m.label).Aria("rowcount", len(g.order)+1).Aria("busy", m.state == informer.Loading).
+		app.Table().Aria("label", m.label).Aria("rowcount", len(g.order)+1).Aria("busy", m.state == informer.Loading || g.reading).
 			Style("--all", px(all+2*controlWidth)).Style("--required", px(required+controlWidth)).Body(
 			app.THead().Body(g.renderTitles()),
 			app.TBody().OnClick(g.onClick).Body(rows...),
@@ -61,7 +61,7 @@ func (g *grid) renderTitles() app.UI {
 	var cells []app.UI
 	if m.selected != nil {
 		cells = append(cells, app.Th().Class("table-select").Body(
-			app.Input().Type("checkbox").Aria("label", "Select all").Checked(g.allChosen()).OnClick(g.onChooseAll)))
+			app.Input().Type("checkbox").Aria("label", "Select all").Checked(g.allChosen()).Disabled(g.reading).OnClick(g.onChooseAll)))
 	}
 	for _, c := range m.columns {
 		th := app.Th().Scope("col").Class(columnClass(c)).Attr("title", c.Help)
