@@ -241,7 +241,12 @@ func (e *Entrance) follow(ctx context.Context) {
 // startAfresh loads the page again, which is the sure way to drop one person's data.
 func (e *Entrance) startAfresh(state auth.State) {
 	leaving := false
-	e.update(func(v *View) { leaving, *v = e.leaving, View{Config: v.Config} })
+	e.update(func(v *View) {
+		leaving, *v = e.leaving, View{Config: v.Config}
+		if e.abandon != nil {
+			e.abandon()
+		}
+	})
 	if leaving {
 		return // SignOut knows where to go.
 	}
