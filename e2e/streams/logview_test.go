@@ -170,7 +170,7 @@ func TestLogView(t *testing.T) {
 	p.Click("button", "Follow")
 	p.See("paused")
 	harness.Run(t, tn.Kubeconfig(), "kubectl", "create", "job", "second", "--from", "cronjob/nightly")
-	p.See("paused, with newer runs")
+	p.See("paused, and the runs have changed")
 	p.See("run of first-")
 	p.Screenshot("log-paused-runs")
 	p.Click("button", "Follow")

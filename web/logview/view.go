@@ -266,7 +266,7 @@ func (v *View) renderStatus() app.UI {
 	if unseen := v.latest.Received - v.shown.Received; v.paused && unseen > 0 {
 		notes = append(notes, "paused, with "+human.Count(unseen, "new line"))
 	} else if v.paused && v.Selector != v.given.Selector {
-		notes = append(notes, "paused, with newer runs")
+		notes = append(notes, "paused, and the runs have changed")
 	} else if v.paused {
 		notes = append(notes, "paused")
 	}
