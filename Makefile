@@ -7,8 +7,9 @@ SANDBOX_FLAGS ?=
 PACKAGES ?= ./...
 TEST_FLAGS ?=
 BENCH ?= .
-# How many packages are tested at a time: one more than there are cores, since tests often wait for the cluster.
-TEST_JOBS ?= $(shell echo $$(($$(getconf _NPROCESSORS_ONLN) + 1)))
+# How many packages are tested at a time: one more than there are cores, since tests often wait for the cluster,
+# but at most 6, since they share that cluster and a container may count its host's cores.
+TEST_JOBS ?= $(shell cores=$$(getconf _NPROCESSORS_ONLN); echo $$((cores < 6 ? cores + 1 : 6)))
 # What `make dist` and `make images` build for, with commas between. Each takes some minutes the first time.
 PLATFORMS ?= linux/amd64,linux/arm64
 # Where `make images` pushes, such as registry.example.org/berth, and what.

@@ -82,5 +82,5 @@ func onAbort(signal js.Value, cancel func()) (stop func()) {
 	}
 }
 
-// await is for promises that always settle, and soon.
+// await ignores cancellation: a cancelled operation still needs its token and its stream.
 func await(p js.Value) (js.Value, error) { return promise.Await(context.Background(), p) }
