@@ -187,6 +187,10 @@ func (p *parser) plain(parent int) *Node {
 func (p *parser) block(parent int) *Node {
 	n := &Node{Kind: Block, Span: Span{p.pos, lineEnd(p.text, p.pos)}}
 	indent := -1
+	// A digit, as in |2, states the indentation. Otherwise the first line shows it.
+	if header := strings.TrimLeft(p.text[n.Start+1:n.End], "+-"); header != "" && '1' <= header[0] && header[0] <= '9' {
+		indent = max(parent, 0) + int(header[0]-'0')
+	}
 	for at := n.End + 1; at < len(p.text); {
 		end := lineEnd(p.text, at)
 		if line := p.text[at:end]; strings.Trim(line, " \r") != "" {

@@ -171,6 +171,22 @@ func TestSetKeepsTheRestOfTheText(t *testing.T) {
 	}
 }
 
+func TestStringsThatWouldMisleadAreWrittenInQuotes(t *testing.T) {
+	text := Marshal(map[string]any{"z": []any{"“:a", "a:\u00a0b", "a\u200b:b", "\n\u2028", "it’s 10\u00a0km"}})
+	if want := "z:\n- \"“:a\"\n- \"a:\\u00a0b\"\n- \"a\\u200b:b\"\n- \"\\n\\u2028\"\n- it’s 10\u00a0km\n"; text != want {
+		t.Error(cmp.Diff(want, text))
+	}
+	if _, markers := ReadMapping(NewSource(text)); len(markers) > 0 {
+		t.Errorf("it reads with %v", markers)
+	}
+}
+
+func TestABlockMayStateItsIndentation(t *testing.T) {
+	if data, markers := ReadValues("z: |2-\n   a\n  #\n  \u00a0b\n"); string(data) != "{\"z\":\" a\\n#\\n\u00a0b\"}" || len(markers) > 0 {
+		t.Errorf("it reads as %s, with %v", data, markers)
+	}
+}
+
 func anyValue(depth int) *rapid.Generator[any] {
 	options := []*rapid.Generator[any]{
 		rapid.String().AsAny(), rapid.Bool().AsAny(), rapid.Int64().AsAny(),
