@@ -58,12 +58,13 @@ func (v *visit) append(label, text string) {
 	v.transfer("paste", text)
 }
 
-// accept takes a completion. CodeMirror ignores Enter in a list's first moments, but not a click.
+// accept takes a completion. CodeMirror ignores Enter in a list's first moments, and a click while it renews the list.
 func (v *visit) accept(label string) {
 	v.WaitFor(`label => {
 		const option = [...document.querySelectorAll(".cm-completionLabel")].find(e => e.textContent === label);
+		const text = () => [...document.querySelectorAll(".cm-content")].map(e => e.textContent).join(), before = text();
 		option?.dispatchEvent(new MouseEvent("mousedown", { bubbles: true, cancelable: true }));
-		return !!option;
+		return text() !== before;
 	}`, label)
 }
 
