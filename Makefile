@@ -86,6 +86,7 @@ lint-go:
 
 lint-web:
 	$(BUILD) exec biome lint --error-on-warnings .
+	$(BUILD) exec biome format .
 	$(BUILD) exec tsc --noEmit -p web
 
 lint-generated:

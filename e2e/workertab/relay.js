@@ -4,5 +4,12 @@
   worker.onmessage = ({ data: message }) => fromWorker(JSON.stringify({ ...message, data: message.data?.toBase64() }));
   worker.onerror = (event) => fromWorker(JSON.stringify({ type: "crash", error: event.message }));
   globalThis.toWorker = (m) =>
-    worker.postMessage({ type: m.Type, id: m.ID, number: m.Number, text: m.Text, error: m.Error, data: m.Data ? Uint8Array.fromBase64(m.Data) : undefined });
-}
+    worker.postMessage({
+      type: m.Type,
+      id: m.ID,
+      number: m.Number,
+      text: m.Text,
+      error: m.Error,
+      data: m.Data ? Uint8Array.fromBase64(m.Data) : undefined,
+    });
+};
