@@ -14,7 +14,6 @@ package helmwasm
 
 import (
 	"context"
-	"strconv"
 	"sync"
 	"time"
 
@@ -66,7 +65,7 @@ func (c *Client) begin(ctx context.Context, target workerapi.Target, options wor
 	}
 	if len(validation.IsDNS1123Label(target.Namespace)) > 0 {
 		return nil, workerapi.Fail(workerapi.CodeInvalid,
-			i18n.M("{name} is not the name of a namespace.", "name", strconv.Quote(target.Namespace)))
+			i18n.M("{name} is not the name of a namespace.", "name", i18n.Quoted(target.Namespace)))
 	}
 	op := &operation{Target: target, Options: options, kube: c.kube, progress: progress}
 	op.say(workerapi.PhasePrepare, nil, i18n.M("Reading the release and the cluster"))

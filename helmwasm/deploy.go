@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"strconv"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/chart"
@@ -91,7 +90,7 @@ func checkRequest(archive []byte, req workerapi.Deploy) error {
 	for key, value := range req.Labels {
 		if release.ReservedLabel(key) {
 			return workerapi.Fail(workerapi.CodeInvalid,
-				i18n.M("The label {label} is Helm's own. Choose another name.", "label", strconv.Quote(key)))
+				i18n.M("The label {label} is Helm's own. Choose another name.", "label", i18n.Quoted(key)))
 		}
 		if faults := append(validation.IsQualifiedName(key), validation.IsValidLabelValue(value)...); len(faults) > 0 {
 			return workerapi.Fail(workerapi.CodeInvalid,

@@ -106,6 +106,7 @@ func (p *platform) grantsARequest(t *testing.T) {
 
 	o.Click("tab", "Requests")
 	p.answer("My thesis needs <b>more</b>", "Approve")
+	o.WaitFor(`() => /Has now\s.*memory limits/.test(document.querySelector("dialog:modal").innerText)`)
 	o.Select("How long", "For 30 days")
 	o.Fill("Your answer", "Good luck")
 	o.Inspect("admin-approve")
@@ -237,7 +238,7 @@ func (p *platform) reports(t *testing.T) {
 	o.Inspect("admin-totals")
 	o.Click("tab", "History")
 	seeRow(o, "operator1", "Suspended", "User bo", "Mining coins")
-	seeRow(o, "operator1", "Approved a request", "u-ann", "Good luck")
+	seeRow(o, "operator1", "Approved a request", "u-ann", "Asked for ", "memory requests: 8Gi", "Good luck")
 	o.Inspect("admin-history")
 
 	dir := t.TempDir()

@@ -165,11 +165,19 @@ func TestTheProvisionersFailureShowsOnTheWaitingScreen(t *testing.T) {
 	w := newWorld(t)
 	account := w.Account(t, "students")
 	w.create(kube.Namespaces, "", `{"metadata":{"name":%q}}`, account.Namespace)
+	team := w.team(account, "viewer")
 	p := w.visit(harness.Options{}, "/")
 	p.Authenticate(account.Name, account.Password)
 	p.Find("heading", "Your namespace cannot be prepared")
 	p.WaitFor(`name => document.querySelector("[role=alert]").innerText.includes(name)`, account.Namespace)
 	p.Screenshot("signin-failed")
+
+	t.Log("the person's teams are offered, so that no name need be remembered")
+	p.Click("button", "Open another namespace")
+	p.See("Robotics lab")
+	p.Inspect("signin-choose")
+	p.Click("button", team)
+	landsIn(p, team)
 }
 
 func TestThePickerOffersATenantsTeams(t *testing.T) {

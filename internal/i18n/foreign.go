@@ -18,6 +18,14 @@ func ColumnTitle(name string) string { return current.foreign(ColumnPrefix, name
 // PodStatus explains a status that kubectl prints, such as CrashLoopBackOff. Any other text stays as it is.
 func PodStatus(status string) string { return current.foreign(StatusPrefix, status) }
 
+// KindPlural names several objects of a kind. Kinds stay in English, but a language with no plural takes no English one.
+func KindPlural(kind, plural string) string {
+	if current.Plural != nil && current.Plural(1) == current.Plural(2) {
+		return kind
+	}
+	return plural
+}
+
 func (l Language) foreign(prefix, english string) string {
 	if l.Translate == nil {
 		return english

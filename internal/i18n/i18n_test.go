@@ -21,6 +21,7 @@ func TestEnglish(t *testing.T) {
 		"a":                   And([]string{"a"}),
 		"a and b":             And([]string{"a", "", "b"}),
 		"a, b or c":           Or([]string{"a", "b", "c"}),
+		`"a\u00a0{b}"`:        Quoted("a\u00a0{b}"),
 		"1, 2":                List([]int{1, 2}),
 		"One. Two.":           Sentences(M("One."), Message{}, M("Two.")),
 		"":                    Sentences(),
@@ -81,8 +82,21 @@ func FuzzTranslation(f *testing.F) {
 	})
 }
 
+func TestAKindHasAPluralOnlyIfTheLanguageHas(t *testing.T) {
+	t.Cleanup(func() { Use(Language{}) })
+	for _, c := range []struct {
+		language Language
+		want     string
+	}{{Language{}, "Ingresses"}, {polish(nil), "Ingresses"}, {Language{Plural: func(float64) string { return other }}, "Ingress"}} {
+		Use(c.language)
+		if got := KindPlural("Ingress", "Ingresses"); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
 func TestChineseFitsItsArguments(t *testing.T) {
-	translations := map[string]string{"Ask {who} now.": "請找 {who} 協助。", "Contact: {who}.": "聯絡：{who}。"}
+	translations := map[string]string{"Ask {who} now.": "請找 {who} 協助。", "Contact: {who}.": "聯絡：{who}。", `"{text}"`: "「{text}」"}
 	chinese := Language{Translate: func(english string) (string, bool) {
 		format, ok := translations[english]
 		return format, ok
@@ -91,6 +105,7 @@ func TestChineseFitsItsArguments(t *testing.T) {
 		"請找 Ann 協助。":    M("Ask {who} now.", "who", "Ann"),
 		"請找助教協助。":       M("Ask {who} now.", "who", "助教"),
 		"請找分機 5021 協助。": M("Ask {who} now.", "who", "分機 5021"),
+		"請找「Ann」協助。":    M("Ask {who} now.", "who", Quoted("Ann")),
 		"聯絡：助教。":        M("Contact: {who}.", "who", "助教。"),
 		"聯絡：Ann。":       M("Contact: {who}.", "who", "Ann"),
 	} {

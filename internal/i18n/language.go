@@ -124,12 +124,12 @@ func (w writer) fitted(text string, following Pattern) string {
 
 func endsInHan(text string) bool {
 	last, _ := utf8.DecodeLastRuneInString(text)
-	return unicode.Is(unicode.Han, last)
+	return unicode.Is(unicode.Han, last) || last == '」'
 }
 
 func meetInHan(left, right string) bool {
 	first, _ := utf8.DecodeRuneInString(right)
-	return endsInHan(left) && unicode.Is(unicode.Han, first)
+	return endsInHan(left) && (unicode.Is(unicode.Han, first) || first == '「')
 }
 
 func (w writer) arg(name string) Message {

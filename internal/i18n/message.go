@@ -13,6 +13,7 @@ package i18n
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -50,6 +51,12 @@ func T(format string, args ...any) string { return M(format, args...).String() }
 
 // Verbatim is a text that is not ours to translate, such as a name or what the cluster said.
 func Verbatim(text string) Message { return Message{Verbatim: text} }
+
+// Quoted is [Verbatim] between the language's quotation marks, with escapes for what cannot be seen.
+func Quoted(text string) Message {
+	escaped := strconv.Quote(text)
+	return M(`"{text}"`, "text", escaped[1:len(escaped)-1])
+}
 
 // Worded is an error, or any other value, that can say itself as a message.
 type Worded interface{ Words() Message }

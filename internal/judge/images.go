@@ -35,7 +35,7 @@ func (h *hearing) checkImage(o *object, image string, field []string) {
 	if fault.IsZero() || image == "" {
 		return
 	}
-	quoted := strconv.Quote(plaintext.Clip(image, maxImageName))
+	quoted := i18n.Quoted(plaintext.Clip(image, maxImageName))
 	f := o.finding(workerapi.Problem, workerapi.CodeImage,
 		i18n.M("{object} names the image {image}, which is not a valid name. {fault}", "object", o.ref, "image", quoted, "fault", fault))
 	f.Field = field

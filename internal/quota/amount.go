@@ -5,7 +5,6 @@
 package quota
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"berth/internal/i18n"
+	"berth/internal/plaintext"
 )
 
 // Amount is a quantity in thousandths, the precision that the API server keeps
@@ -46,8 +46,7 @@ func Parse(text string) (Amount, error) {
 	whole, fraction, _ := strings.Cut(s[:len(s)-len(suffix)], ".")
 	exponent, shift, known := readSuffix(suffix)
 	if !known || len(s) > maxQuantityLength || whole+fraction == "" || strings.Contains(fraction, ".") {
-		return 0, i18n.Error("{text} is not a quantity: write a number with an optional unit, such as 250m, 2 or 512Mi",
-			"text", fmt.Sprintf("%.64q", text))
+		return 0, notAQuantity(text)
 	}
 	// The arithmetic is done on decimal digits, which is exact and spares the page math/big.
 	digits := "0" + whole + fraction
@@ -66,6 +65,23 @@ func Parse(text string) (Amount, error) {
 		amount = -amount
 	}
 	return amount, nil
+}
+
+// notAQuantity suggests the unit for a size that is written as elsewhere, such as 8GB or 512 MiB.
+func notAQuantity(text string) error {
+	typed := i18n.Quoted(plaintext.Clip(text, maxQuantityLength))
+	text = strings.TrimSpace(text)
+	unit := strings.TrimLeft(text, "0123456789.")
+	number := strings.TrimSuffix(text, unit)
+	unit = strings.ToUpper(strings.TrimSpace(unit))
+	if _, err := strconv.ParseFloat(number, 64); err == nil && len(text) <= maxQuantityLength {
+		for suffix := range binarySuffixes {
+			if letter := suffix[:1]; unit == letter+"B" || unit == letter+"I" || unit == letter+"IB" {
+				return i18n.Error("{text} is not a quantity: write {meant}", "text", typed, "meant", number+suffix)
+			}
+		}
+	}
+	return i18n.Error("{text} is not a quantity: write a number with an optional unit, such as 250m, 2 or 512Mi", "text", typed)
 }
 
 func times1024(digits string) string {

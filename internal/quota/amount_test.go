@@ -1,6 +1,7 @@
 package quota
 
 import (
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -21,6 +22,18 @@ func TestParseRefusesWhatIsNoQuantity(t *testing.T) {
 	for _, text := range []string{"", ".", "Mi", "1MB", "1 Gi", "1.2.3", "1e", "1K", "--1", "1,5", "1_000", "NaN"} {
 		if got, err := Parse(text); err == nil {
 			t.Errorf("%q was read as %d", text, got)
+		}
+	}
+}
+
+func TestASizeAsItIsWrittenElsewhereGetsItsCorrection(t *testing.T) {
+	const general = "such as 250m, 2 or 512Mi"
+	for text, want := range map[string]string{
+		"8GB": "write 8Gi", " 512 MiB": "write 512Mi", "1.5gi": "write 1.5Gi", "1 Gi": "write 1Gi", "64kb": "write 64Ki",
+		"GB": general, "1.2.3GB": general, "8 cores": general,
+	} {
+		if _, err := Parse(text); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%q: got %v, want it to end in %q", text, err, want)
 		}
 	}
 }

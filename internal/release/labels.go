@@ -105,7 +105,7 @@ func ValidateName(name string) error {
 		for _, c := range part {
 			if (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' {
 				return i18n.Error("A name takes only lower-case letters, digits, hyphens and dots, not {character}.",
-					"character", strconv.QuoteRune(c))
+					"character", i18n.Quoted(string(c)))
 			}
 		}
 		if part == "" || part[0] == '-' || part[len(part)-1] == '-' {

@@ -4,7 +4,6 @@ package schemawords
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"berth/internal/i18n"
@@ -51,12 +50,12 @@ func Rule(keyword string, limit any) i18n.Message {
 
 // Required is for a mapping that lacks a field.
 func Required(name string) i18n.Message {
-	return i18n.M("This needs the field {name}.", "name", strconv.Quote(name))
+	return i18n.M("This needs the field {name}.", "name", i18n.Quoted(name))
 }
 
 // Unknown is for a field that the schema does not have.
 func Unknown(name string) i18n.Message {
-	return i18n.M("Unknown field {name}.", "name", strconv.Quote(name))
+	return i18n.M("Unknown field {name}.", "name", i18n.Quoted(name))
 }
 
 // Enum lists the values that are allowed.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -147,7 +146,7 @@ func repeatedKeys(src *Source, root *Node) []Marker {
 		seen := make(map[string]*Entry, len(n.Entries))
 		for _, e := range n.Entries {
 			if first := seen[e.Key]; first != nil && e.Key != "<<" && e.Indicator > 0 && len(markers) < MaxMarkers {
-				message := i18n.M("{key} is also set on line {line}. Only the last one counts.", "key", strconv.Quote(e.Key), "line", src.LineOf(first.Start))
+				message := i18n.M("{key} is also set on line {line}. Only the last one counts.", "key", i18n.Quoted(e.Key), "line", src.LineOf(first.Start))
 				if n == root && e.Key == "apiVersion" {
 					message = i18n.Sentences(message, i18n.M("If a new object begins here, put a line with --- before it."))
 				}

@@ -20,7 +20,7 @@ type Summary struct {
 	// The first three hosts of the namespace's Ingresses and HTTPRoutes.
 	// +optional
 	Hosts []string `json:"hosts,omitempty"`
-	// The quota for requests.cpu, requests.memory, requests.storage and pods.
+	// The quota for the requests and limits of CPU and memory, and for requests.storage and pods.
 	// +optional
 	Quota corev1.ResourceList `json:"quota,omitempty"`
 	// How much of that is reserved.

@@ -23,7 +23,8 @@ var healthNames = map[workloads.State]string{
 }
 
 var shownQuota = []corev1.ResourceName{
-	corev1.ResourceRequestsCPU, corev1.ResourceRequestsMemory, corev1.ResourceRequestsStorage, corev1.ResourcePods,
+	corev1.ResourceRequestsCPU, corev1.ResourceLimitsCPU, corev1.ResourceRequestsMemory, corev1.ResourceLimitsMemory,
+	corev1.ResourceRequestsStorage, corev1.ResourcePods,
 }
 
 // summarize holds nothing that changes while the namespace does not, such as an age or a count of restarts.

@@ -73,6 +73,13 @@ func AgeColumn[T any](id, title string, read func(T) time.Time) ui.Column[T] {
 	}
 }
 
+// AgoColumn is [AgeColumn] for the last time that something happened.
+func AgoColumn[T any](id, title string, read func(T) time.Time) ui.Column[T] {
+	column := AgeColumn(id, title, read)
+	column.Cell = func(row T) app.UI { return ui.Ago(read(row)) }
+	return column
+}
+
 // ExportButton saves a table as NAME-DATE.csv.
 func ExportButton(name string, file func() []byte) app.UI {
 	return ui.Button{Label: i18n.T("Export CSV"), Icon: "download", OnClick: func(app.Context) {
@@ -100,7 +107,8 @@ func Acts(c page.Context, acts []standing.Act, filter string) app.UI {
 			{ID: "who", Title: i18n.T("Who"), Width: 140, Text: func(a standing.Act) string { return c.Bare(a.By) }},
 			{ID: "what", Title: i18n.T("What"), Width: 180, Text: func(a standing.Act) string { return a.What().String() }},
 			{ID: "to", Title: i18n.T("Target"), Width: 200, Text: func(a standing.Act) string { return a.Subject }},
-			{ID: "why", Title: i18n.T("Details and reason"), TwoLines: true, Text: func(a standing.Act) string { return a.Reason }},
+			{ID: "why", Title: i18n.T("Details and reason"), TwoLines: true,
+				Text: func(a standing.Act) string { return a.Details().String() }},
 		},
 		Empty: ui.Empty("history", i18n.T("Nothing is recorded yet"), i18n.T("The last 20 actions on each object appear here.")),
 	}.UI()

@@ -76,24 +76,6 @@ func (c *chooser) onInput(ctx app.Context, _ app.Event) {
 	c.form.Leave()
 }
 
-func label(p places.Place) string {
-	switch {
-	case p.Title != "" && p.Course != "":
-		return i18n.T("{group}, in {course}", "group", p.Title, "course", p.Course)
-	case p.Title != "":
-		return p.Title
-	case p.Kind == places.Own:
-		return i18n.T("Your namespace")
-	case p.Kind == places.Team:
-		return i18n.T("Team")
-	case p.Kind == places.Guest:
-		return i18n.T("Shared with you")
-	case p.Kind == places.Typed:
-		return i18n.T("Open by name")
-	}
-	return ""
-}
-
 func (c *chooser) onKey(ctx app.Context, e app.Event) {
 	shown, _ := c.choices()
 	if len(shown) == 0 {
@@ -129,7 +111,7 @@ func (c *chooser) Render() app.UI {
 		options[i] = app.Li().ID(optionID(i)).Role("option").Aria("selected", i == active).
 			OnClick(func(ctx app.Context, _ app.Event) { c.choose(ctx, place) }, app.EventScope(place.Namespace, place.Kind)).Body(
 			app.Span().Class("truncate").Text(place.Namespace),
-			app.Span().Class("truncate muted").Text(label(place)),
+			app.Span().Class("truncate muted").Text(place.Label().String()),
 			ui.When(place.Namespace == c.Current, func() app.UI { return ui.Icon("check") }),
 		)
 	}

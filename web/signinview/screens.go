@@ -2,12 +2,14 @@ package signinview
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"berth/internal/config"
 	"berth/internal/i18n"
 	"berth/internal/plaintext"
+	"berth/wasm/account/places"
 	"berth/wasm/account/session"
 	"berth/wasm/account/signin"
 	"berth/web/ui"
@@ -138,9 +140,7 @@ func (s *Screens) renderProblem(p *session.Problem) []app.UI {
 		ui.Row(
 			ui.When(!waiting, ui.Button{Label: i18n.T("Try again"), Kind: ui.Primary, OnClick: func(app.Context) { s.flow.Retry() }}.UI),
 			ui.When(p.Snippet != "", ui.CopyButton(i18n.T("Copy"), p.Snippet).UI),
-			ui.When(p.Optional(), ui.Button{
-				Label: i18n.T("Open another namespace"), OnClick: func(app.Context) { s.flow.SkipOwnNamespace() },
-			}.UI),
+			ui.When(p.Optional(), ui.Button{Label: i18n.T("Open another namespace"), OnClick: s.do(s.flow.SkipOwnNamespace)}.UI),
 			ui.When(p.Passing(), func() app.UI { return ui.Spinner(i18n.T("Still trying…")) }),
 		),
 	}
@@ -162,5 +162,13 @@ func (s *Screens) renderChoice() []app.UI {
 			OnChange: func(_ app.Context, text string) { s.typed = text },
 		},
 		ui.Button{Label: i18n.T("Open"), Kind: ui.Primary, Busy: s.view.Busy, OnClick: open}.UI(),
+		ui.When(len(s.view.Teams) > 0, func() app.UI {
+			return ui.Section(i18n.T("Your teams and groups"), ui.Each(s.view.Teams, s.renderTeam)...)
+		}),
 	}
+}
+
+func (s *Screens) renderTeam(team places.Place) app.UI {
+	open := func(ctx context.Context) { s.flow.OpenNamespace(ctx, team.Namespace) }
+	return ui.Row(ui.Button{Label: team.Namespace, OnClick: s.do(open)}.UI(), app.Span().Class("muted truncate").Text(team.Label().String()))
 }

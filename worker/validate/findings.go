@@ -178,7 +178,7 @@ func (c *compiled) unknownField(parent yamltext.Path, name string) finding {
 	var hint i18n.Message
 	switch {
 	case f.fix != "":
-		hint = i18n.M("Did you mean {name}?", "name", strconv.Quote(f.fix))
+		hint = i18n.M("Did you mean {name}?", "name", i18n.Quoted(f.fix))
 	case c.knownAbove(parent, name):
 		hint = i18n.M("It belongs further out: check its indentation.")
 	}

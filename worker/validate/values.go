@@ -3,7 +3,6 @@ package validate
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -123,7 +122,7 @@ func nearMisses(values, defaults map[string]any, path yamltext.Path) (findings [
 			findings = append(findings, nearMisses(fields, underFields, path.With(key))...)
 		} else if meant := yamltext.Closest(key, slices.Collect(maps.Keys(defaults))); meant != "" {
 			findings = append(findings, finding{path: path.With(key), onKey: true, severity: yamltext.Warning, fix: meant,
-				message: i18n.M("The chart's defaults have no {key}. Did you mean {meant}?", "key", strconv.Quote(key), "meant", strconv.Quote(meant))})
+				message: i18n.M("The chart's defaults have no {key}. Did you mean {meant}?", "key", i18n.Quoted(key), "meant", i18n.Quoted(meant))})
 		}
 	}
 	return findings

@@ -10,7 +10,6 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/chart"
@@ -88,7 +87,7 @@ func (s *screening) file(header *tar.Header, content io.Reader, depth int) error
 	case header.Typeflag == tar.TypeXGlobalHeader:
 		return nil
 	case path.IsAbs(name) || slices.Contains(strings.Split(name, "/"), ".."):
-		return i18n.Error("the path {path} leads out of the chart", "path", strconv.Quote(header.Name))
+		return i18n.Error("the path {path} leads out of the chart", "path", i18n.Quoted(header.Name))
 	case header.Size > workerapi.MaxFileBytes:
 		return i18n.Error("{file} is larger than the limit of {size} MiB for one file", "file", name, "size", workerapi.MaxFileBytes>>20)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"berth/internal/i18n"
 	"berth/internal/names"
 	"berth/wasm/account/session"
 	"berth/wasm/cluster/kube"
@@ -35,6 +36,25 @@ type Place struct {
 	Title string
 	// Course names the one that a team belongs to, if any.
 	Course string
+}
+
+// Label says what the place is to the person, if that is known.
+func (p Place) Label() i18n.Message {
+	switch {
+	case p.Title != "" && p.Course != "":
+		return i18n.M("{group}, in {course}", "group", p.Title, "course", p.Course)
+	case p.Title != "":
+		return i18n.Verbatim(p.Title)
+	case p.Kind == Own:
+		return i18n.M("Your namespace")
+	case p.Kind == Team:
+		return i18n.M("Team")
+	case p.Kind == Guest:
+		return i18n.M("Shared with you")
+	case p.Kind == Typed:
+		return i18n.M("Open by name")
+	}
+	return i18n.Message{}
 }
 
 // maxTeamReads bounds the requests for Teams that a person is in only through a group.

@@ -2,11 +2,13 @@ package signin
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"berth/internal/i18n"
 	"berth/wasm/account/credentials"
+	"berth/wasm/account/places"
 	"berth/wasm/account/session"
 	"berth/wasm/cluster/kube"
 )
@@ -65,12 +67,18 @@ func whyRefused(token string) i18n.Message {
 	return i18n.M("The cluster does not accept this token. Check that it is complete, and that it is for this cluster.")
 }
 
-// SkipOwnNamespace leaves a problem that only denies the person a namespace of their own.
-func (f *Flow) SkipOwnNamespace() {
+// SkipOwnNamespace leaves a problem that only denies the person a namespace of their own, and offers their teams.
+func (f *Flow) SkipOwnNamespace(ctx context.Context) {
+	var s *session.Session
 	f.update(func(v *View) {
 		f.abandon()
-		v.Screen, v.Problem = ChooseNamespace, nil
+		v.Screen, v.Problem, s = ChooseNamespace, nil, f.known
 	})
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	found, _ := places.Of(ctx, s) // Without them, a namespace can still be typed.
+	teams := slices.DeleteFunc(found, func(p places.Place) bool { return p.Kind != places.Team })
+	f.update(func(v *View) { v.Teams = teams[:min(len(teams), places.MaxShown)] })
 }
 
 // OpenNamespace goes Inside with a typed namespace as the person's home.

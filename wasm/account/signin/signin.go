@@ -13,6 +13,7 @@ import (
 	"berth/internal/i18n"
 	"berth/wasm/account/credentials"
 	"berth/wasm/account/oidc"
+	"berth/wasm/account/places"
 	"berth/wasm/account/session"
 	"berth/wasm/account/signup"
 	"berth/wasm/cluster/kube"
@@ -44,6 +45,8 @@ type View struct {
 	Busy     bool
 	Problem  *session.Problem
 	Progress signup.Progress
+	// Teams are offered on the screen ChooseNamespace.
+	Teams []places.Place
 	// Session is set Inside. If Expired, Notice says why, and requests wait for a new sign-in.
 	Session *session.Session
 	Expired bool

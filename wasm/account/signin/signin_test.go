@@ -55,7 +55,7 @@ func TestATokenWithoutGroupsHasItsClaimsNamed(t *testing.T) {
 		w.open(site)
 		w.signIn()
 		w.wantProblem(Trouble, session.NoProfile, "identity.groupsClaim names.claims: aud, email, exp, iat, iss, nonce, sub")
-		w.flow.SkipOwnNamespace()
+		w.flow.SkipOwnNamespace(w.t.Context())
 		w.want(ChooseNamespace)
 	})
 }

@@ -13,12 +13,14 @@ type Act struct {
 	When time.Time
 	// Subject is what it was done to, and Action one word for what was done.
 	Subject, Action, By, Reason string
+	// Asked is what the request was for, if the act answers one.
+	Asked i18n.Message
 }
 
 // ActsOf reads a history.
 func ActsOf(subject string, history []view.RecordedAct) (acts []Act) {
 	for _, a := range history {
-		acts = append(acts, Act{a.Recorded(), subject, a.Action(), a.By(), a.Reason()})
+		acts = append(acts, Act{When: a.Recorded(), Subject: subject, Action: a.Action(), By: a.By(), Reason: a.Reason()})
 	}
 	return acts
 }
@@ -32,11 +34,21 @@ func (a Act) What() i18n.Message {
 		"Decline {Declined a request} Notice {Posted a notice} other {{action}}}", "action", a.Action)
 }
 
+// Details are what was asked for, and the reason that was given.
+func (a Act) Details() i18n.Message {
+	if a.Asked.IsZero() {
+		return i18n.Verbatim(a.Reason)
+	}
+	return i18n.Sentences(i18n.M("Asked for {wish}.", "wish", a.Asked), i18n.Verbatim(a.Reason))
+}
+
 // ActsCSV returns acts as a file.
 func ActsCSV(acts []Act) []byte {
 	rows := make([][]sheet.Cell, len(acts))
 	for i, a := range acts {
-		rows[i] = []sheet.Cell{sheet.Time(a.When), sheet.Text(a.By), sheet.Text(a.What().String()), sheet.Text(a.Subject), sheet.Text(a.Reason)}
+		rows[i] = []sheet.Cell{
+			sheet.Time(a.When), sheet.Text(a.By), sheet.Text(a.What().String()), sheet.Text(a.Subject), sheet.Text(a.Details().String()),
+		}
 	}
 	return sheet.Write([]i18n.Message{i18n.M("When"), i18n.M("Who"), i18n.M("What"), i18n.M("Target"), i18n.M("Details and reason")}, rows)
 }

@@ -60,8 +60,12 @@ func History(rows []*Row, others []standing.Act) []standing.Act {
 
 // OtherActs are the answers to requests, and the posting of notices.
 func OtherActs(asked, notices []kube.Object) (acts []standing.Act) {
-	for _, request := range asked {
-		acts = append(acts, standing.ActsOf(request.Namespace(), view.QuotaRequest(request).History())...)
+	for _, object := range asked {
+		request := view.QuotaRequest(object)
+		for _, answer := range standing.ActsOf(object.Namespace(), request.History()) {
+			answer.Asked = requests.Wish(request)
+			acts = append(acts, answer)
+		}
 	}
 	for _, object := range notices {
 		notice := view.Notice(object)

@@ -98,7 +98,7 @@ func Plural(r kube.Resource) string {
 	if shared < len(r.Kind)-1 {
 		return r.Kind // Its plural is another word, as with PodMetrics and "pods".
 	}
-	return r.Kind[:shared] + r.Name[shared:]
+	return i18n.KindPlural(r.Kind, r.Kind[:shared]+r.Name[shared:])
 }
 
 // Allows says whether a kind has a verb and the person may use it.

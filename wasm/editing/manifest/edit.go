@@ -3,7 +3,6 @@ package manifest
 import (
 	"context"
 	"reflect"
-	"strconv"
 
 	"berth/internal/i18n"
 	"berth/internal/yamltext"
@@ -151,7 +150,7 @@ func (e Edit) read(src *yamltext.Source) (Object, []yamltext.Marker) {
 	for _, path := range []yamltext.Path{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
 		if want := textAt(base, path...); o.text(path...) != want {
 			message := i18n.M("{field} cannot be changed from {value}. Create a new object instead.",
-				"field", path.String(), "value", strconv.Quote(want))
+				"field", path.String(), "value", i18n.Quoted(want))
 			markers = append(markers, src.Mark(o.Root.ValueSpan(path), yamltext.Error, message))
 		}
 	}

@@ -124,7 +124,7 @@ func (r *reader) add(value any, root *yamltext.Node, list *Object) {
 	if o.text("metadata", "name") == "" && o.text("metadata", "generateName") == "" {
 		if _, hasItems := fields["items"]; hasItems {
 			r.refuse(root.ValueSpan(yamltext.Path{"kind"}),
-				i18n.M("The kind of a list of objects is List, not {kind}.", "kind", strconv.Quote(o.text("kind"))))
+				i18n.M("The kind of a list of objects is List, not {kind}.", "kind", i18n.Quoted(o.text("kind"))))
 		} else {
 			r.refuse(root.KeySpan(yamltext.Path{"metadata"}), i18n.M("This object has no {field}.", "field", "metadata.name"))
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -101,11 +100,11 @@ func Unserved(src *yamltext.Source, object *yamltext.Node, kinds *kube.Kinds, se
 		names = append(names, k.Kind)
 	}
 	if meant := yamltext.Closest(kind, names); meant != "" {
-		message := i18n.M("This cluster serves no kind {kind}. Did you mean {meant}?", "kind", strconv.Quote(kind), "meant", strconv.Quote(meant))
+		message := i18n.M("This cluster serves no kind {kind}. Did you mean {meant}?", "kind", i18n.Quoted(kind), "meant", i18n.Quoted(meant))
 		return mark("kind", message).WithFix(meant)
 	}
 	return mark("kind", i18n.M("This cluster serves no kind {kind} in {api}. Its CustomResourceDefinition may not be installed.",
-		"kind", strconv.Quote(kind), "api", apiVersion))
+		"kind", i18n.Quoted(kind), "api", apiVersion))
 }
 
 func ask(ctx context.Context, worker Worker, req validateapi.Request, uploads []Upload) ([]yamltext.Marker, error) {

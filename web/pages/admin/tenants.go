@@ -101,7 +101,7 @@ func (p *console) columns() []ui.Column[*tenants.Row] {
 	state := oversight.StateColumn("state", i18n.T("State"), func(r row) standing.State { return r.Facts().Foremost() })
 	state.Text = func(r row) string { return r.Facts().State.Words.String() + " " + r.Facts().Worst.Words.String() }
 	state.Cell = renderState
-	seen := oversight.AgeColumn("seen", i18n.T("Last seen"), func(r row) time.Time { return r.Facts().LastSeen })
+	seen := oversight.AgoColumn("seen", i18n.T("Last seen"), func(r row) time.Time { return r.Facts().LastSeen })
 	cpu, memory := oversight.ShareColumn(standing.CPU, i18n.T("CPU"), share), oversight.ShareColumn(standing.Memory, i18n.T("Memory"), share)
 	cpuUsed, memoryUsed := usedColumn(standing.CPU, i18n.T("CPU used"), used), usedColumn(standing.Memory, i18n.T("Memory used"), used)
 	// Together they fit a window of 1280 pixels, beside a scroll bar.

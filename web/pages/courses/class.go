@@ -80,7 +80,7 @@ func (d *detail) columns() []ui.Column[*course.Group] {
 			Text: func(g *course.Group) string { return strings.Join(g.Summary.Hosts(), " ") }},
 		oversight.ShareColumn(standing.CPU, i18n.T("CPU"), share),
 		oversight.ShareColumn(standing.Memory, i18n.T("Memory"), share),
-		oversight.AgeColumn("activity", i18n.T("Last activity"), func(g *course.Group) time.Time { return g.Summary.LastActivity() }),
+		oversight.AgoColumn("activity", i18n.T("Last activity"), func(g *course.Group) time.Time { return g.Summary.LastActivity() }),
 	}
 	if slices.ContainsFunc(d.class.Groups, func(g *course.Group) bool { return !g.Ends.IsZero() }) {
 		columns = append(columns, ui.Column[*course.Group]{

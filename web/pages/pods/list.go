@@ -67,7 +67,7 @@ func (l *list) Render() app.UI {
 	//i18n:ignore The server's names of its columns.
 	status, ready, gates, restarts := cell(sheet, "Status"), cell(sheet, "Ready"), cell(sheet, "Readiness Gates"), cell(sheet, "Restarts")
 	total := i18n.T("{count, plural, one {# pod} other {# pods}}", "count", l.source.Total)
-	statusWidth := 224 // Enough for CreateContainerConfigError, where there is room.
+	statusWidth := 272 // Enough for CreateContainerConfigError beside its translation, where there is room.
 	if width, _ := app.Window().Size(); width < 1280 {
 		statusWidth = 160
 	}

@@ -478,8 +478,8 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: The quota for requests.cpu, requests.memory, requests.storage
-                      and pods.
+                    description: The quota for the requests and limits of CPU and
+                      memory, and for requests.storage and pods.
                     type: object
                   used:
                     additionalProperties:
