@@ -4,7 +4,8 @@ PREFIX ?= /usr/local
 # Further flags for `berth sandbox up`, such as --offline or --port 9000.
 SANDBOX_FLAGS ?=
 # What `make unit` and `make test` run. Those that wait long come first, so that they do not wait alone at the end.
-PACKAGES ?= ./provisioner ./e2e/apps ./policies/... ./e2e/volumes ./e2e/daily ./sandbox ./...
+PACKAGES ?= ./provisioner ./e2e/apps ./policies/... ./e2e/volumes ./e2e/daily ./sandbox \
+	./wasm/cluster/... ./provisioner/... ./e2e/signin ./e2e/production ./...
 TEST_FLAGS ?=
 BENCH ?= .
 CORES := $(shell getconf _NPROCESSORS_ONLN)
@@ -62,10 +63,13 @@ unit: ## Run the tests that need no cluster and no browser
 # Memory for time, in the linker, the tests and the cluster alike. Vetting is left to `make lint`.
 test: export GOGC ?= 400
 test: export BERTH_SANDBOX_DISPOSABLE := 1
+test: export BERTH_SCREENSHOTS ?= failures
 # Some hundred programs share the cores, and switching between them is costly. So each keeps a core
-# for longer, and those of the cluster spread over fewer. The tests' own goroutines still run on all.
+# for longer, timers may ring together up to 2 ms late, and the cluster's programs spread over fewer cores.
+# The tests' own goroutines still run on all.
 test: build programs ## Run all tests, on a real cluster and in a real browser
-	@$(BUILD) batch $$$$; export GOMAXPROCS=$$((($(CORES) + 1) / 2)); \
+	@$(BUILD) batch $$$$; test ! -w /proc/self/timerslack_ns || echo 2000000 >/proc/self/timerslack_ns; \
+	export GOMAXPROCS=$$((($(CORES) + 1) / 2)); \
 	$(call with-sandbox,go test -p $(TEST_JOBS) -cpu $(CORES) -parallel $(CORES) -vet=off -count=1 -timeout 30m $(TEST_FLAGS) $(PACKAGES))
 
 bench: build programs ## Run the benchmarks, each beside its baseline (BENCH=regexp picks some)

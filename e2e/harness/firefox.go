@@ -186,9 +186,12 @@ func (f *Firefox) perform(actions []object) {
 	f.must("input.performActions", object{"context": f.tab, "actions": []object{{"type": "key", "id": "keyboard", "actions": actions}}})
 }
 
-// Screenshot saves the window as dist/screenshots/NAME.png.
+// Screenshot saves the window as dist/screenshots/NAME.png, unless only those of failures are wanted.
 func (f *Firefox) Screenshot(name string) {
 	f.t.Helper()
+	if onlyFailureScreenshots() && !f.t.Failed() {
+		return
+	}
 	image, err := base64.StdEncoding.DecodeString(f.must("browsingContext.captureScreenshot", object{"context": f.tab}).Get("data").Str)
 	check(f.t, err)
 	_, err = saveScreenshot(name, image)

@@ -76,8 +76,9 @@ func browserFor(t testing.TB, site Site) *rod.Browser {
 		flags = append(flags, "--ignore-certificate-errors-spki-list="+site.pin)
 	}
 	if !sandboxtest.Timed(t) {
-		// The tests are over before optimising any but their hottest code has paid off.
-		flags = append(flags, "--js-flags=--wasm-tiering-budget=200000000 --wasm-lazy-validation --no-maglev")
+		// The tests are over before optimising any but their hottest code has paid off, and no core is free to collect garbage on.
+		// V8 ignores all flags after one that it does not know, so the one that only older versions have comes last.
+		flags = append(flags, "--js-flags=--wasm-tiering-budget=200000000 --no-maglev --single-threaded-gc --wasm-lazy-validation")
 		// One process for each profile: see profiles.go.
 		flags = append(flags, "--renderer-process-limit=1", "--disable-site-isolation-trials")
 		// Fewer processes pass fewer messages.
@@ -242,12 +243,17 @@ func (p *Page) Theme(scheme string) {
 	check(p.t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p.Rod))
 }
 
-// Screenshot saves the window as dist/screenshots/NAME.png.
+// Screenshot saves the window as dist/screenshots/NAME.png, unless only those of failures are wanted.
 func (p *Page) Screenshot(name string) {
 	p.t.Helper()
+	if onlyFailureScreenshots() {
+		return
+	}
 	_, err := p.capture(name)
 	check(p.t, err)
 }
+
+func onlyFailureScreenshots() bool { return os.Getenv("BERTH_SCREENSHOTS") == "failures" }
 
 func (p *Page) capture(name string) (string, error) {
 	image, err := p.Rod.Timeout(30*time.Second).Screenshot(false, &proto.PageCaptureScreenshot{OptimizeForSpeed: true})
