@@ -106,7 +106,7 @@ func (p *platform) grantsARequest(t *testing.T) {
 
 	o.Click("tab", "Requests")
 	p.answer("My thesis needs <b>more</b>", "Approve")
-	o.WaitFor(`() => /Has now\s.*memory limits/.test(document.querySelector("dialog:modal").innerText)`)
+	o.WaitFor(`() => /Memory requests\s+8Gi \(now 4Gi\)/.test(document.querySelector("dialog:modal").innerText)`)
 	o.Select("How long", "For 30 days")
 	o.Fill("Your answer", "Good luck")
 	o.Inspect("admin-approve")

@@ -178,6 +178,10 @@ func TestTheProvisionersFailureShowsOnTheWaitingScreen(t *testing.T) {
 	p.Inspect("signin-choose")
 	p.Click("button", team)
 	landsIn(p, team)
+	p.Eval(`() => { window.beforeReload = true }`)
+	p.Reload()
+	p.WaitFor(`() => !window.beforeReload`)
+	landsIn(p, team)
 }
 
 func TestThePickerOffersATenantsTeams(t *testing.T) {

@@ -6,6 +6,7 @@ package quota
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,7 +77,8 @@ func notAQuantity(text string) error {
 	unit = strings.ToUpper(strings.TrimSpace(unit))
 	if _, err := strconv.ParseFloat(number, 64); err == nil && len(text) <= maxQuantityLength {
 		for suffix := range binarySuffixes {
-			if letter := suffix[:1]; unit == letter+"B" || unit == letter+"I" || unit == letter+"IB" {
+			// A lone m may mean thousandths.
+			if letter := suffix[:1]; unit != "M" && slices.Contains([]string{letter, letter + "B", letter + "I", letter + "IB"}, unit) {
 				return i18n.Error("{text} is not a quantity: write {meant}", "text", typed, "meant", number+suffix)
 			}
 		}

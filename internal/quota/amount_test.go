@@ -30,7 +30,7 @@ func TestASizeAsItIsWrittenElsewhereGetsItsCorrection(t *testing.T) {
 	const general = "such as 250m, 2 or 512Mi"
 	for text, want := range map[string]string{
 		"8GB": "write 8Gi", " 512 MiB": "write 512Mi", "1.5gi": "write 1.5Gi", "1 Gi": "write 1Gi", "64kb": "write 64Ki",
-		"GB": general, "1.2.3GB": general, "8 cores": general,
+		"8g": "write 8Gi", "30 G": "write 30Gi", "250 m": general, "GB": general, "1.2.3GB": general, "8 cores": general,
 	} {
 		if _, err := Parse(text); err == nil || !strings.HasSuffix(err.Error(), want) {
 			t.Errorf("%q: got %v, want it to end in %q", text, err, want)

@@ -76,6 +76,7 @@ func AgeColumn[T any](id, title string, read func(T) time.Time) ui.Column[T] {
 // AgoColumn is [AgeColumn] for the last time that something happened.
 func AgoColumn[T any](id, title string, read func(T) time.Time) ui.Column[T] {
 	column := AgeColumn(id, title, read)
+	column.Text = nil // Nobody filters by it, and it has its own order.
 	column.Cell = func(row T) app.UI { return ui.Ago(read(row)) }
 	return column
 }

@@ -101,10 +101,10 @@ func Age(t time.Time) app.UI {
 	return app.Span().Attr("title", i18n.ExactTime(t)).Text(human.Age(t))
 }
 
-// Ago is [Age] for something that happened at t.
+// Ago is [Age] for a moment that is known only to the minute.
 func Ago(t time.Time) app.UI {
 	if t.IsZero() {
 		return app.Span()
 	}
-	return app.Span().Attr("title", i18n.ExactTime(t)).Text(i18n.T("{age} ago", "age", human.Age(t)))
+	return app.Span().Attr("title", i18n.ExactTime(t)).Text(human.Ago(t, time.Now()).String())
 }

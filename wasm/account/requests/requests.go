@@ -20,6 +20,16 @@ import (
 // Usual are the entries of a quota that people run short of.
 var Usual = []string{"requests.cpu", "limits.cpu", "requests.memory", "limits.memory", "requests.storage", "pods"}
 
+// inOrder returns the keys of a quota as the forms have them: the usual ones first.
+func inOrder[V any](entries map[string]V) []string {
+	rest := slices.DeleteFunc(slices.Sorted(maps.Keys(entries)), func(key string) bool { return slices.Contains(Usual, key) })
+	usual := slices.DeleteFunc(slices.Clone(Usual), func(key string) bool {
+		_, has := entries[key]
+		return !has
+	})
+	return append(usual, rest...)
+}
+
 // Offered reports whether the platform takes requests.
 func Offered(s *session.Session) bool { return s.Platform != nil && s.Platform.QuotaRequests }
 
@@ -52,7 +62,7 @@ func parseAmount(resource, text string) (quota.Amount, error) {
 // ParseTotals reads the fields of a quota, and leaves out the empty ones. It returns each also as it is to be sent.
 func ParseTotals(fields map[string]string) (amounts quota.List, texts map[string]string, err error) {
 	amounts, texts = quota.List{}, map[string]string{}
-	for _, resource := range slices.Sorted(maps.Keys(fields)) {
+	for _, resource := range inOrder(fields) {
 		text := strings.TrimSpace(plaintext.Narrow(fields[resource]))
 		if text == "" {
 			continue
@@ -108,7 +118,7 @@ func (d Draft) Spec(limits quota.List) (session.Fields, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, resource := range slices.Sorted(maps.Keys(amounts)) {
+	for _, resource := range inOrder(amounts) {
 		switch limit := limits[resource]; {
 		case amounts[resource] < limit:
 			return nil, i18n.Error("You have {limit} for {resource} already. Enter the new total, not the increase.",
@@ -178,9 +188,29 @@ func Wish(request view.QuotaRequest) i18n.Message {
 	return i18n.List(wishes)
 }
 
+// Step is one entry of a request, for whoever decides.
+type Step struct{ What, Change i18n.Message }
+
+// Steps sets what a request asks for beside the limits that the namespace has, as far as those are known.
+func Steps(request view.QuotaRequest, limits quota.List) (steps []Step) {
+	asked := request.Quota()
+	for _, resource := range inOrder(asked) {
+		wish := quota.Format(resource, asked[resource])
+		change := i18n.Verbatim(wish)
+		if limit, known := limits[resource]; known {
+			change = i18n.M("{wish} (now {limit})", "wish", wish, "limit", quota.Format(resource, limit))
+		}
+		steps = append(steps, Step{quota.Noun(resource), change})
+	}
+	if domains := request.Domains(); len(domains) > 0 {
+		steps = append(steps, Step{i18n.M("Domains"), i18n.List(domains)})
+	}
+	return steps
+}
+
 // Amounts words each entry of a quota, as in "memory requests: 8Gi".
 func Amounts(list quota.List) (entries []i18n.Message) {
-	for _, resource := range slices.Sorted(maps.Keys(list)) {
+	for _, resource := range inOrder(list) {
 		entries = append(entries, i18n.M("{resource}: {amount}",
 			"resource", quota.Noun(resource), "amount", quota.Format(resource, list[resource])))
 	}

@@ -87,3 +87,15 @@ func TestAFullWidthAmountIsSentAsKubernetesTakesIt(t *testing.T) {
 		t.Errorf("got %v, %v", texts, err)
 	}
 }
+
+func TestStepsHaveTheFormsOrderAndWhatIsKnownOfThePresent(t *testing.T) {
+	request := view.QuotaRequest(`{"spec": {"domains": ["a.example", "b.example"],
+		"quota": {"limits.memory": "16Gi", "requests.memory": "8Gi", "requests.nvidia.com/gpu": "1"}}}`)
+	var got []string
+	for _, step := range Steps(request, quota.ParseList(map[string]string{"limits.memory": "10Gi", "requests.memory": "4Gi", "pods": "20"})) {
+		got = append(got, step.Change.String())
+	}
+	if want := []string{"8Gi (now 4Gi)", "16Gi (now 10Gi)", "1", "a.example, b.example"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -64,11 +64,24 @@ func (a *arrival) enter(ctx context.Context, user kube.Object) error {
 	case err != nil && readiness(user).Reason() == names.ReasonLeaseExpired:
 		return err
 	}
+	if _, problem := a.diagnose(user); a.goElsewhere(ctx, problem) {
+		return nil
+	}
 	err = a.await(ctx, user)
 	if errors.Is(err, errGone) || errors.Is(err, errTaken) {
 		return a.signUp(ctx)
 	}
 	return err
+}
+
+// goElsewhere makes the wanted namespace home, if the problem only denies the person their own and they have rights in that one.
+func (a *arrival) goElsewhere(ctx context.Context, problem *session.Problem) bool {
+	wanted := a.entry.Wanted
+	if problem == nil || !problem.Optional() || wanted == names.UserPrefix+a.handle || a.session.CheckNamespace(ctx, wanted) != nil {
+		return false
+	}
+	a.session.Home = wanted
+	return true
 }
 
 // These end a wait, and never leave this file.

@@ -4,6 +4,7 @@ package signup
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -51,7 +52,11 @@ func Enter(ctx context.Context, s *session.Session, entry Entry) error {
 	if user == "" && (a.profile == "" || !strings.HasPrefix(s.User.Name, s.Platform.UsernamePrefix)) {
 		return enterAsGuest(ctx, s, entry.Wanted, rules)
 	}
-	return a.enter(ctx, user)
+	err = a.enter(ctx, user)
+	if problem, _ := errors.AsType[*session.Problem](err); a.goElsewhere(ctx, problem) {
+		return nil
+	}
+	return err
 }
 
 // administers asks only where the rules allow it, as they do for everyone beside another authoriser.

@@ -267,3 +267,28 @@ func TestWithoutAProfileOnlyThoseWithAPlaceGetIn(t *testing.T) {
 		v.wantHome("shared")
 	})
 }
+
+func TestWhoeverCannotHaveANamespaceStillReachesALinkedOne(t *testing.T) {
+	for _, c := range []struct {
+		reason, wanted string
+		reached        bool
+	}{
+		{names.ReasonNamespaceConflict, "t-optics", true},
+		{names.ReasonNamespaceConflict, "t-foreign", false},
+		{names.ReasonSuspended, "t-optics", false},
+		{names.ReasonProvisioning, "t-optics", false},
+	} {
+		inBubble(t, "oidc:students", func(v *visit) {
+			v.provide(sessiontest.Tenant{Name: "chosen", Reason: c.reason})
+			v.Allow("t-optics", sessiontest.Reading(kube.Pods))
+			v.begin(Entry{Wanted: c.wanted})
+			if c.reached {
+				v.wantHome(c.wanted)
+				return
+			}
+			v.wantStage(Provisioning)
+			v.provideReady("chosen")
+			v.wantHome("u-chosen")
+		})
+	}
+}

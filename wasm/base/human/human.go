@@ -73,6 +73,17 @@ func ParseDuration(text string) (span time.Duration, ok bool) {
 	return span, ok
 }
 
+// Ago says how long before now something happened, in one unit of a minute or more: "5m ago".
+func Ago(t, now time.Time) i18n.Message {
+	span := now.Sub(t)
+	for _, unit := range []time.Duration{year, day, time.Hour, time.Minute} {
+		if span >= unit {
+			return i18n.M("{age} ago", "age", strconv.FormatInt(int64(span/unit), 10)+unitNames()[unit])
+		}
+	}
+	return i18n.M("just now")
+}
+
 // Age is the Duration since t, or empty for the zero time.
 func Age(t time.Time) string {
 	if t.IsZero() {

@@ -22,3 +22,15 @@ func TestDurationReadsAsKubectlsDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAgoHasOneUnitAndNoSeconds(t *testing.T) {
+	now := time.Now()
+	for span, want := range map[time.Duration]string{
+		-time.Minute: "just now", 59 * time.Second: "just now", 148 * time.Second: "2m ago", 7*time.Hour + 59*time.Minute: "7h ago",
+		364 * day: "364d ago", 3 * year: "3y ago",
+	} {
+		if got := Ago(now.Add(-span), now).String(); got != want {
+			t.Errorf("%v: got %q, want %q", span, got, want)
+		}
+	}
+}

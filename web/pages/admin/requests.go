@@ -129,16 +129,17 @@ func (l *requestList) decisionPrompt(object kube.Object, approved bool) oversigh
 	if row := l.Tenant(object.Namespace()); row != nil {
 		present = row.Facts().Quota
 	}
+	var facts []ui.Fact
+	for _, step := range requests.Steps(request, present) {
+		facts = append(facts, ui.Fact{Name: step.What.Capitalized(), Text: step.Change.String()})
+	}
+	asked := i18n.T("{name} asked on {time}", "name", s.Bare(request.By()), "time", session.Moment(object.Created()))
+	facts = append(facts, ui.Fact{Name: asked, Text: request.Reason()})
 	held := l.Obstacles(object)
 	prompt.Fields = func(submit func(app.Context)) []app.UI {
 		return []app.UI{
 			ui.When(len(held) > 0, ui.Banner{Tone: ui.Warn, Text: i18n.Sentences(held...).String()}.UI),
-			ui.Facts(
-				ui.Fact{Name: i18n.T("Asks for"), Text: requests.Wish(request).String()},
-				ui.Fact{Name: i18n.T("Has now"), Text: i18n.List(requests.Amounts(present)).String()},
-				ui.Fact{Name: i18n.T("{name} asked on {time}", "name", s.Bare(request.By()), "time", session.Moment(object.Created())),
-					Text: request.Reason()},
-			),
+			ui.Facts(facts...),
 			ui.When(approved, func() app.UI { return asking.SpanField(i18n.T("How long"), &span, 0, day, 7*day, 30*day, 180*day) }),
 			ui.Bind(&ui.Field{Label: i18n.T("Your answer"), Help: i18n.T("They see it, with your name."), OnEnter: submit}, &note),
 		}

@@ -105,7 +105,7 @@ func (p *console) columns() []ui.Column[*tenants.Row] {
 	cpu, memory := oversight.ShareColumn(standing.CPU, i18n.T("CPU"), share), oversight.ShareColumn(standing.Memory, i18n.T("Memory"), share)
 	cpuUsed, memoryUsed := usedColumn(standing.CPU, i18n.T("CPU used"), used), usedColumn(standing.Memory, i18n.T("Memory used"), used)
 	// Together they fit a window of 1280 pixels, beside a scroll bar.
-	cpu.Width, cpuUsed.Width, memory.Width, memoryUsed.Width, seen.Width = 100, 68, 124, 80, 80
+	cpu.Width, cpuUsed.Width, memory.Width, memoryUsed.Width, seen.Width = 100, 68, 120, 80, 84
 	return []ui.Column[row]{
 		{ID: "name", Title: i18n.T("Name"), Text: func(r row) string { return r.Name + " " + r.Facts().Title }, Cell: p.renderName,
 			Sort: func(r row) tabulate.Key { return tabulate.Text(r.Name) }},

@@ -67,7 +67,7 @@ func (l *list) Render() app.UI {
 	//i18n:ignore The server's names of its columns.
 	status, ready, gates, restarts := cell(sheet, "Status"), cell(sheet, "Ready"), cell(sheet, "Readiness Gates"), cell(sheet, "Restarts")
 	total := i18n.T("{count, plural, one {# pod} other {# pods}}", "count", l.source.Total)
-	statusWidth := 272 // Enough for CreateContainerConfigError beside its translation, where there is room.
+	statusWidth := 264 // Enough for CreateContainerConfigError beside its translation, where there is room.
 	if width, _ := app.Window().Size(); width < 1280 {
 		statusWidth = 160
 	}
@@ -81,20 +81,20 @@ func (l *list) Render() app.UI {
 			Href: func(pod *informer.Item) string { return l.C.URL("pods", pod.Name) },
 			Columns: []ui.Column[*informer.Item]{
 				{ID: "name", Title: i18n.T("Name"), Text: name},
-				{ID: "ready", Title: i18n.T("Ready"), Width: 80, Optional: true, Text: ready,
+				{ID: "ready", Title: i18n.T("Ready"), Width: 64, Optional: true, Text: ready,
 					Help: i18n.T("How many of its containers can take traffic")},
 				{ID: "status", Title: i18n.T("Status"), Width: statusWidth,
 					Text: func(pod *informer.Item) string { return i18n.PodStatus(status(pod)) },
 					Cell: func(pod *informer.Item) app.UI {
 						return health.Badge(workloads.HealthOfRow(status(pod), ready(pod), gates(pod)))
 					}},
-				{ID: "restarts", Title: i18n.T("Restarts"), Width: 96, Numeric: true, Optional: true, Text: func(pod *informer.Item) string {
+				{ID: "restarts", Title: i18n.T("Restarts"), Width: 80, Numeric: true, Optional: true, Text: func(pod *informer.Item) string {
 					count, _, _ := strings.Cut(restarts(pod), " ") // The "(5m ago)" after it would not tick.
 					return count
 				}},
-				{ID: "ip", Title: i18n.T("IP"), Width: 132, Optional: true, Text: cell(sheet, "IP")},
-				{ID: "node", Title: i18n.T("Node"), Width: 132, Optional: true, Text: cell(sheet, "Node")},
-				{ID: "age", Title: i18n.T("Age"), Width: 96, Numeric: true, Optional: true,
+				{ID: "ip", Title: i18n.T("IP"), Width: 120, Optional: true, Text: cell(sheet, "IP")},
+				{ID: "node", Title: i18n.T("Node"), Width: 104, Optional: true, Text: cell(sheet, "Node")},
+				{ID: "age", Title: i18n.T("Age"), Width: 88, Numeric: true, Optional: true,
 					Cell: func(pod *informer.Item) app.UI { return ui.Age(pod.Object.Created()) },
 					Sort: func(pod *informer.Item) tabulate.Key { return tabulate.Age(pod.Object.Created()) }},
 			},
