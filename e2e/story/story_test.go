@@ -124,10 +124,11 @@ func TestTheMainJob(t *testing.T) {
 	if list := harness.Run(t, student1, "helm3", "list", "-n", "u-student1", "-o", "json"); !strings.Contains(list, `"name":"greeter"`) || !strings.Contains(list, `"status":"deployed"`) {
 		t.Errorf("helm list: %s", list)
 	}
-	p.Click("link", "Apps") // An open log might ask for the replaced pod once more, and get a 404.
+	p.Click("link", "Apps") // While the replaced pod goes, a page with its log might ask for that once more, and get a 404.
 	p.Find("link", "Install an app")
 	harness.Run(t, student1, "helm3", "upgrade", "greeter", "hello", "--repo", c.URL()+"/charts", "-n", "u-student1",
 		"--reuse-values", "--set", "message=Upgraded by helm", "--wait")
+	harness.Run(t, student1, "kubectl", "wait", "--for=delete", "pod/"+pod, "-n", "u-student1", "--timeout=2m")
 	p.Click("link", "greeter")
 	p.Click("tab", "Values")
 	p.See("Upgraded by helm")

@@ -124,7 +124,7 @@ func (s *summing) Read([]byte) (int, error) {
 func (b builder) upload(ctx context.Context, summed *summing, observer Observer) error {
 	observer.Doing(i18n.M("Looking for what has changed…"))
 	var list bytes.Buffer
-	if err := b.run(ctx, summed, &list, "list"); err != nil {
+	if err := b.run(ctx, exec.NeverEmpty(summed), &list, "list"); err != nil {
 		return err
 	}
 	<-summed.done
@@ -169,7 +169,7 @@ const killed = 137
 
 func (b builder) build(ctx context.Context, recipe workerapi.Recipe, values gjson.Result, observer Observer) error {
 	observer.Doing(i18n.M("Building…"))
-	err := b.run(ctx, strings.NewReader(exports(values)), observer, "build")
+	err := b.run(ctx, exec.NeverEmpty(strings.NewReader(exports(values))), observer, "build")
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil && recipe.Build != "":

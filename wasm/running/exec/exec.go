@@ -104,7 +104,8 @@ func (s stream) input(ctx context.Context, data []byte) error {
 
 // Run runs a command with no terminal, so that every byte passes unchanged.
 // stdin may be nil; if not, the command must read all of it, or the runtime may
-// never report its end. A code other than 0 is an *ExitError.
+// never report its end. Nor may it end with no byte before the command has written
+// something: see [NeverEmpty]. A code other than 0 is an *ExitError.
 func (t Target) Run(ctx context.Context, command []string, stdin io.Reader, stdout io.Writer) error {
 	query := url.Values{"command": inUTF8(command), "stderr": {"true"}}
 	if stdin != nil {
@@ -125,6 +126,10 @@ func (t Target) Run(ctx context.Context, command []string, stdin io.Reader, stdo
 	}
 	return s.collect(ctx, stdout)
 }
+
+// NeverEmpty puts a blank line before an input. containerd opens a command's input in the background, and loses its
+// end if that comes first, about once in a thousand times on a busy node. A byte waits for the opening.
+func NeverEmpty(input io.Reader) io.Reader { return io.MultiReader(strings.NewReader("\n"), input) }
 
 // Stream runs a command whose input and output are carry's business, so that in a browser bulk bytes need not pass
 // through Go. The command must write nothing before its first input, and tell the end of its input from the data,
