@@ -14,6 +14,7 @@ import (
 	"berth/build/siteserver"
 	"berth/e2e/harness"
 	"berth/sandbox/sandboxtest"
+	"berth/wasm/account/credentials"
 	"berth/wasm/cluster/kube"
 	"berth/wasm/cluster/kube/kubetest"
 )
@@ -79,6 +80,8 @@ func TestTwoTabsWakingTogetherRefreshOnce(t *testing.T) {
 		const reconnect = `() => dispatchEvent(new Event("online"))`
 		second.Eval(`() => { new BroadcastChannel("test").onmessage = ` + reconnect + ` }`)
 		old := first.Eval(storedToken).Str()
+		// Within the second in which it was issued, a provider may sign the very same token again.
+		first.WaitFor(`issued => Date.now() >= (issued + 1) * 1000`, credentials.Claims(old).Get("iat").Int())
 		spent.Store(old)
 		first.Eval(`() => { new BroadcastChannel("test").postMessage(0); (` + reconnect + `)() }`)
 

@@ -46,6 +46,7 @@ func (w Waiter) Finished(ctx context.Context, o *Object, created gjson.Result) e
 	limited, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
 	var trouble outage
+	readable := true
 	// A watch, because a Job that deletes itself could fail and vanish between two polls.
 	for live := created; live.Exists(); {
 		if done, err := finished(o, live); done {
@@ -57,7 +58,11 @@ func (w Waiter) Finished(ctx context.Context, o *Object, created gjson.Result) e
 		if sleep(limited, time.Second) != nil {
 			return w.expired(ctx, o, unfinished)
 		}
-		if again, err := w.Client.Get(limited, o); err == nil {
+		if readable {
+			trouble.mayBegin()
+		}
+		again, err := w.Client.Get(limited, o)
+		if readable = err == nil; readable {
 			live = again
 		} else if limited.Err() == nil && !trouble.explains(err) {
 			return err
@@ -100,6 +105,9 @@ func (w Waiter) poll(ctx context.Context, objects []*Object, check lackCheck) er
 	var trouble outage
 	for delay := 50 * time.Millisecond; ; delay = min(delay*2, time.Second) {
 		o, lacks, err := firstLacking(limited, objects, check)
+		if err == nil {
+			trouble.mayBegin()
+		}
 		switch {
 		case o == nil:
 			return nil
@@ -129,8 +137,11 @@ func firstLacking(ctx context.Context, objects []*Object, check lackCheck) (*Obj
 // startUp is how long an API server that answers again may still be loading its roles and the provider's keys.
 const startUp = 30 * time.Second
 
-// outage remembers the last transient failure of one wait.
+// outage remembers when, in one wait, the server may last have been down.
 type outage struct{ last time.Time }
+
+// mayBegin is called while all is well, since a quick restart can fall between two requests.
+func (o *outage) mayBegin() { o.last = time.Now() }
 
 // explains reports whether err is transient, or a refusal from a server that has only just come back.
 func (o *outage) explains(err error) bool {
