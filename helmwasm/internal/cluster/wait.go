@@ -45,8 +45,7 @@ func (w Waiter) Finished(ctx context.Context, o *Object, created gjson.Result) e
 	w.Report(o, unfinished)
 	limited, cancel := context.WithTimeout(ctx, w.Timeout)
 	defer cancel()
-	var trouble outage
-	readable := true
+	trouble := outage{wasWell: true} // The server has just created the object.
 	// A watch, because a Job that deletes itself could fail and vanish between two polls.
 	for live := created; live.Exists(); {
 		if done, err := finished(o, live); done {
@@ -58,14 +57,12 @@ func (w Waiter) Finished(ctx context.Context, o *Object, created gjson.Result) e
 		if sleep(limited, time.Second) != nil {
 			return w.expired(ctx, o, unfinished)
 		}
-		if readable {
-			trouble.mayBegin()
-		}
 		again, err := w.Client.Get(limited, o)
-		if readable = err == nil; readable {
-			live = again
-		} else if limited.Err() == nil && !trouble.explains(err) {
+		if !trouble.bears(err) && limited.Err() == nil {
 			return err
+		}
+		if err == nil {
+			live = again
 		}
 	}
 	return nil
@@ -105,14 +102,12 @@ func (w Waiter) poll(ctx context.Context, objects []*Object, check lackCheck) er
 	var trouble outage
 	for delay := 50 * time.Millisecond; ; delay = min(delay*2, time.Second) {
 		o, lacks, err := firstLacking(limited, objects, check)
-		if err == nil {
-			trouble.mayBegin()
+		if !trouble.bears(err) && limited.Err() == nil {
+			return err
 		}
 		switch {
 		case o == nil:
 			return nil
-		case err != nil && limited.Err() == nil && !trouble.explains(err):
-			return err
 		case err != nil && awaited == nil:
 			awaited, awaitedLacks = o, i18n.M("it could not be read")
 		case err == nil && (o != awaited || lacks.String() != awaitedLacks.String()):
@@ -138,18 +133,21 @@ func firstLacking(ctx context.Context, objects []*Object, check lackCheck) (*Obj
 const startUp = 30 * time.Second
 
 // outage remembers when, in one wait, the server may last have been down.
-type outage struct{ last time.Time }
+type outage struct {
+	last time.Time
+	// wasWell says that the last request succeeded. A quick restart can fall between it and the next.
+	wasWell bool
+}
 
-// mayBegin is called while all is well, since a quick restart can fall between two requests.
-func (o *outage) mayBegin() { o.last = time.Now() }
-
-// explains reports whether err is transient, or a refusal from a server that has only just come back.
-func (o *outage) explains(err error) bool {
-	if transient(err) {
+// bears takes each request's result, and reports whether the wait goes on: after a success,
+// a transient failure, or a refusal from a server that may only just have come back.
+func (o *outage) bears(err error) bool {
+	if o.wasWell || transient(err) {
 		o.last = time.Now()
-		return true
 	}
-	return (apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)) && time.Since(o.last) < startUp
+	o.wasWell = err == nil
+	refused := apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err)
+	return err == nil || transient(err) || refused && time.Since(o.last) < startUp
 }
 
 // transient reports whether a wait should outlast the failure: a lost network, or a busy or restarting server.
