@@ -99,6 +99,8 @@ func (p *platform) grantsARequest(t *testing.T) {
 	s.Fill("Reason", "My thesis needs <b>more</b>")
 	s.Click("button", "Send the request")
 	s.See("Enter the size with a unit")
+	s.WaitFor(`() => document.activeElement.matches("[aria-invalid=true]") && document.activeElement.value === "8"`)
+	s.Inspect("request-refused")
 	s.Fill("Memory requests", "8Gi")
 	s.Inspect("request-new")
 	s.Click("button", "Send the request")

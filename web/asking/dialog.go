@@ -49,14 +49,14 @@ func (d *dialog) OnDismount() { d.scope.Close() }
 func (d *dialog) submit(app.Context) {
 	c, name := d.C, d.name
 	spec, err := d.draft.Spec(d.limits.Value)
+	failure := i18n.M("The request was not sent")
+	if err != nil {
+		d.form.Fail(failure, err)
+		return
+	}
 	d.form.Submit(ui.Action{
-		Run: func(ctx context.Context) error {
-			if err != nil {
-				return err
-			}
-			return requests.File(ctx, c.Session, c.Namespace, name, spec)
-		},
-		Failure: i18n.M("The request was not sent"), Done: i18n.M("Your request is sent. Its answer will show under Quota."), Then: d.OnClose,
+		Run:     func(ctx context.Context) error { return requests.File(ctx, c.Session, c.Namespace, name, spec) },
+		Failure: failure, Done: i18n.M("Your request is sent. Its answer will show under Quota."), Then: d.OnClose,
 	})
 }
 
@@ -90,7 +90,8 @@ func (d *dialog) renderWish() app.UI {
 	resources := slices.Concat(requests.Usual, d.Resources)
 	for i, resource := range resources {
 		if slices.Index(resources, resource) == i {
-			fields = append(fields, AmountField(resource, quota.Format(resource, d.limits.Value[resource]), d.draft.Totals, d.submit))
+			present := quota.Format(resource, d.limits.Value[resource])
+			fields = append(fields, AmountField(resource, present, d.draft.Totals, d.form.Failure().Err, d.submit))
 		}
 	}
 	return ui.Stack(

@@ -1,23 +1,27 @@
 package asking
 
 import (
+	"errors"
 	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"berth/internal/i18n"
 	"berth/internal/quota"
+	"berth/wasm/account/requests"
 	"berth/web/ui"
 )
 
 // AmountField is the field for one entry of a quota. It keeps what is typed in totals, and shows present until then.
-func AmountField(resource, present string, totals map[string]string, submit func(app.Context)) app.UI {
+// It is marked if the form's failure is about it.
+func AmountField(resource, present string, totals map[string]string, failure error, submit func(app.Context)) app.UI {
 	value, typed := totals[resource]
 	if !typed {
 		value = present
 	}
+	fault, named := errors.AsType[*requests.AmountError](failure)
 	return &ui.Field{
-		Label: quota.Noun(resource).Capitalized(), Value: value, OnEnter: submit,
+		Label: quota.Noun(resource).Capitalized(), Value: value, Invalid: named && fault.Resource == resource, OnEnter: submit,
 		OnChange: func(_ app.Context, text string) { totals[resource] = text },
 	}
 }

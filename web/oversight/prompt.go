@@ -41,6 +41,9 @@ func (p *Prompts) Button(label string, prompt func() Prompt) ui.Button {
 	}}
 }
 
+// Failure is why the open prompt's last action failed, or nil.
+func (p *Prompts) Failure() error { return p.form.Failure().Err }
+
 func (p *Prompts) close() {
 	p.form.Leave()
 	p.current = nil

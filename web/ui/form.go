@@ -5,6 +5,7 @@ import (
 
 	"berth/internal/i18n"
 	"berth/wasm/editing/form"
+	"berth/web/browser"
 )
 
 // Action is a request that a person has asked for.
@@ -15,12 +16,12 @@ type Action = form.Action
 // a component that outlasts the dialog calls Leave when that closes.
 type Form struct {
 	form.Form
-	update func()
+	ctx app.Context
 }
 
 // Attach makes the form render its component, and leaves it when the scope closes.
 func (f *Form) Attach(ctx app.Context, s *Scope) {
-	f.update = ctx.Update
+	f.ctx = ctx
 	s.Defer(f.Leave)
 }
 
@@ -36,9 +37,27 @@ func (f *Form) Submit(a Action) {
 	f.render()
 }
 
+func (f *Form) attached() bool { return f.ctx.Context != nil }
+
 func (f *Form) render() {
-	if f.update != nil {
-		f.update()
+	if f.attached() {
+		f.ctx.Update()
+	}
+}
+
+// Fail shows a failure that the page found by itself, and gives the focus to the first field that is marked.
+func (f *Form) Fail(title i18n.Message, err error) {
+	f.Form.Fail(title, err)
+	if err != nil && f.attached() {
+		f.ctx.Defer(focusMarkedField)
+	}
+}
+
+func focusMarkedField(app.Context) {
+	// What lies behind a dialog cannot take the focus.
+	const marked = "dialog:modal [aria-invalid=true], body:not(:has(dialog:modal)) [aria-invalid=true]" //i18n:ignore CSS.
+	if field := browser.Document().Call("querySelector", marked); field.Truthy() {
+		field.Call("focus")
 	}
 }
 

@@ -59,6 +59,15 @@ func parseAmount(resource, text string) (quota.Amount, error) {
 	return amount, nil
 }
 
+// AmountError is what is wrong with one entry of a quota, so that a form can mark its field.
+type AmountError struct {
+	Resource string
+	Cause    error
+}
+
+func (e *AmountError) Error() string { return e.Cause.Error() }
+func (e *AmountError) Unwrap() error { return e.Cause }
+
 // ParseTotals reads the fields of a quota, and leaves out the empty ones. It returns each also as it is to be sent.
 func ParseTotals(fields map[string]string) (amounts quota.List, texts map[string]string, err error) {
 	amounts, texts = quota.List{}, map[string]string{}
@@ -69,7 +78,7 @@ func ParseTotals(fields map[string]string) (amounts quota.List, texts map[string
 		}
 		texts[resource] = text
 		if amounts[resource], err = parseAmount(resource, text); err != nil {
-			return nil, nil, i18n.Error("{resource}: {cause}", "resource", quota.Noun(resource), "cause", err)
+			return nil, nil, i18n.Error("{resource}: {cause}", "resource", quota.Noun(resource), "cause", &AmountError{resource, err})
 		}
 	}
 	return amounts, texts, nil
@@ -121,8 +130,8 @@ func (d Draft) Spec(limits quota.List) (session.Fields, error) {
 	for _, resource := range inOrder(amounts) {
 		switch limit := limits[resource]; {
 		case amounts[resource] < limit:
-			return nil, i18n.Error("You have {limit} for {resource} already. Enter the new total, not the increase.",
-				"limit", quota.Format(resource, limit), "resource", quota.Noun(resource))
+			return nil, &AmountError{resource, i18n.Error("You have {limit} for {resource} already. Enter the new total, not the increase.",
+				"limit", quota.Format(resource, limit), "resource", quota.Noun(resource))}
 		case amounts[resource] == limit:
 			delete(raised, resource)
 		}

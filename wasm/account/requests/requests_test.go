@@ -1,6 +1,7 @@
 package requests
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,8 +31,14 @@ func TestADraftAsksOnlyForWhatIsRaised(t *testing.T) {
 		"Nothing is asked for yet.":                                                   {Reason: "more"},
 		"Enter a reason.":                                                             {Domains: "*.example.org", Reason: " "},
 	} {
-		if _, err := draft.Spec(limits); err == nil || err.Error() != want {
+		_, err := draft.Spec(limits)
+		if err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
+		}
+		for resource := range draft.Totals {
+			if fault, ok := errors.AsType[*AmountError](err); !ok || fault.Resource != resource {
+				t.Errorf("%v is not laid to %s", err, resource)
+			}
 		}
 	}
 }

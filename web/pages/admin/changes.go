@@ -127,7 +127,7 @@ func (p *console) quotaPrompt(rows []*tenants.Row) oversight.Prompt {
 		Fields: func(submit func(app.Context)) []app.UI {
 			return []app.UI{
 				app.Div().Class("field-grid").Body(ui.Each(requests.Usual, func(resource string) app.UI {
-					return asking.AmountField(resource, present[resource], totals, submit)
+					return asking.AmountField(resource, present[resource], totals, p.prompts.Failure(), submit)
 				})...),
 				ui.Bind(&ui.Field{Label: i18n.T("Other entries, one on each line"), Type: "textarea", Placeholder: tenants.OtherEntry},
 					&others),

@@ -122,20 +122,20 @@ func (p *create) renderBudget() app.UI {
 	budget := course.OwnBudget(p.C.Session, p.courses.Value)
 	amounts, _, err := requests.ParseTotals(p.totals)
 	return ui.Section(i18n.T("What each group gets"),
-		quotaFields(budget, p.totals, nil),
+		quotaFields(budget, p.totals, err, nil),
 		ui.Error("", err),
 		ui.Error(i18n.T("Could not read what your other courses take of the budget"), p.courses.Err),
 		renderBudget(i18n.T("Your budget, with this course:"), budget.With(len(p.roster.draft.Difference.Groups), amounts)),
 	)
 }
 
-func quotaFields(budget course.Budget, totals map[string]string, submit func(app.Context)) app.UI {
+func quotaFields(budget course.Budget, totals map[string]string, failure error, submit func(app.Context)) app.UI {
 	return app.Div().Class("field-grid").Body(ui.Each(budget.Resources(), func(resource string) app.UI {
 		present := ""
 		if amount, known := budget.EachGroup[resource]; known {
 			present = quota.Format(resource, amount)
 		}
-		return asking.AmountField(resource, present, totals, submit)
+		return asking.AmountField(resource, present, totals, failure, submit)
 	})...)
 }
 

@@ -151,7 +151,7 @@ func (d *detail) quotaPrompt(budget course.Budget) oversight.Prompt {
 	return oversight.Prompt{
 		Title: i18n.T("Change what each group gets"), Button: i18n.T("Save"), Text: i18n.T("Lowering a limit stops nothing that runs."),
 		Fields: func(submit func(app.Context)) []app.UI {
-			return []app.UI{quotaFields(budget, totals, submit), oversight.ReasonField(&reason, submit)}
+			return []app.UI{quotaFields(budget, totals, d.prompts.Failure(), submit), oversight.ReasonField(&reason, submit)}
 		},
 		Action: func() (ui.Action, error) {
 			amounts, texts, err := requests.ParseTotals(totals)
