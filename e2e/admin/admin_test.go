@@ -185,6 +185,18 @@ func (p *platform) changesSeveralAtOnce(t *testing.T) {
 	o.Click("button", "Reactivate")
 	s.NotSee("Your account is suspended")
 
+	t.Log("an amount that is typed back to what it was makes no exception")
+	o.RowAction("User ann", "Change the quota")
+	o.Fill("Storage", "-1Gi")
+	o.Fill("Reason", "A slip")
+	o.Click("button", "Save")
+	o.See("Storage: A limit cannot be negative.")
+	o.Inspect("admin-quota-refused")
+	o.Fill("Storage", "20Gi")
+	o.Click("button", "Save")
+	o.See("Nothing is changed yet.")
+	o.Click("button", "Cancel")
+
 	o.RowAction("User ann", "Change the profile")
 	o.Select("Profile", "faculty")
 	o.Fill("Reason", "Teaches now")

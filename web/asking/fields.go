@@ -1,7 +1,6 @@
 package asking
 
 import (
-	"errors"
 	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
@@ -12,17 +11,22 @@ import (
 	"berth/web/ui"
 )
 
-// AmountField is the field for one entry of a quota. It keeps what is typed in totals, and shows present until then.
-// It is marked if the form's failure is about it.
+// AmountField is the field for one entry of a quota. It shows present, and keeps in totals whatever else is typed.
+// It repeats the form's failure if that is about it.
 func AmountField(resource, present string, totals map[string]string, failure error, submit func(app.Context)) app.UI {
 	value, typed := totals[resource]
 	if !typed {
 		value = present
 	}
-	fault, named := errors.AsType[*requests.AmountError](failure)
 	return &ui.Field{
-		Label: quota.Noun(resource).Capitalized(), Value: value, Invalid: named && fault.Resource == resource, OnEnter: submit,
-		OnChange: func(_ app.Context, text string) { totals[resource] = text },
+		Label: quota.Noun(resource).Capitalized(), Value: value, Error: requests.FaultOf(resource, failure), OnEnter: submit,
+		OnChange: func(_ app.Context, text string) {
+			if text == present {
+				delete(totals, resource)
+			} else {
+				totals[resource] = text
+			}
+		},
 	}
 }
 

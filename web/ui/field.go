@@ -18,9 +18,7 @@ type Field struct {
 	Placeholder string
 	// Help stands below the control, and gives way to Error.
 	Help, Error string
-	// Invalid marks the field as Error does, where the form's banner says why.
-	Invalid  bool
-	Disabled bool
+	Disabled    bool
 	// Focus takes the focus when the field appears.
 	Focus    bool
 	OnChange func(ctx app.Context, value string)
@@ -119,7 +117,7 @@ func (f *Field) renderControl() app.UI {
 		control = app.Elem("input").Attr("type", f.Type).Attr("autocomplete", "off").Attr("autocapitalize", "off")
 	}
 	return control.ID(f.id).Class("control").Attr("placeholder", f.Placeholder).Attr("spellcheck", false).
-		Attr("disabled", f.Disabled).Aria("invalid", f.Invalid || f.Error != "").Aria("describedby", f.id+"-note").
+		Attr("disabled", f.Disabled).Aria("invalid", f.Error != "").Aria("describedby", f.id+"-note").
 		On("input", f.onInput).On("keydown", f.onKey)
 }
 

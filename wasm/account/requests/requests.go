@@ -3,6 +3,7 @@ package requests
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -61,12 +62,21 @@ func parseAmount(resource, text string) (quota.Amount, error) {
 
 // AmountError is what is wrong with one entry of a quota, so that a form can mark its field.
 type AmountError struct {
+	// Resource is the entry's key, or the name of a field that holds several entries.
 	Resource string
 	Cause    error
 }
 
 func (e *AmountError) Error() string { return e.Cause.Error() }
 func (e *AmountError) Unwrap() error { return e.Cause }
+
+// FaultOf returns what a form's failure says about the field of a resource, or "".
+func FaultOf(resource string, failure error) string {
+	if fault, ok := errors.AsType[*AmountError](failure); ok && fault.Resource == resource {
+		return fault.Error()
+	}
+	return ""
+}
 
 // ParseTotals reads the fields of a quota, and leaves out the empty ones. It returns each also as it is to be sent.
 func ParseTotals(fields map[string]string) (amounts quota.List, texts map[string]string, err error) {
@@ -78,7 +88,7 @@ func ParseTotals(fields map[string]string) (amounts quota.List, texts map[string
 		}
 		texts[resource] = text
 		if amounts[resource], err = parseAmount(resource, text); err != nil {
-			return nil, nil, i18n.Error("{resource}: {cause}", "resource", quota.Noun(resource), "cause", &AmountError{resource, err})
+			return nil, nil, i18n.Error("{resource}: {cause}", "resource", quota.Noun(resource).Capitalized(), "cause", &AmountError{resource, err})
 		}
 	}
 	return amounts, texts, nil

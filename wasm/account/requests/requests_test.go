@@ -1,7 +1,6 @@
 package requests
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,9 +23,9 @@ func TestADraftAsksOnlyForWhatIsRaised(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 	for want, draft := range map[string]Draft{
-		"memory requests: Enter the size with a unit, such as 512Mi or 8Gi.":          {Totals: map[string]string{"requests.memory": "8"}},
+		"Memory requests: Enter the size with a unit, such as 512Mi or 8Gi.":          {Totals: map[string]string{"requests.memory": "8"}},
 		"You have 20 for active pods already. Enter the new total, not the increase.": {Totals: map[string]string{"pods": "5"}},
-		"active pods: Enter a whole number.":                                          {Totals: map[string]string{"pods": "20.5"}},
+		"Active pods: Enter a whole number.":                                          {Totals: map[string]string{"pods": "20.5"}},
 		"“lab” is not a domain, such as lab.example.org.":                             {Domains: "lab"},
 		"Nothing is asked for yet.":                                                   {Reason: "more"},
 		"Enter a reason.":                                                             {Domains: "*.example.org", Reason: " "},
@@ -36,7 +35,7 @@ func TestADraftAsksOnlyForWhatIsRaised(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		for resource := range draft.Totals {
-			if fault, ok := errors.AsType[*AmountError](err); !ok || fault.Resource != resource {
+			if FaultOf(resource, err) == "" || FaultOf("services", err) != "" {
 				t.Errorf("%v is not laid to %s", err, resource)
 			}
 		}

@@ -87,20 +87,16 @@ func SetProfile(profile, reason string) Change {
 // SetQuota lays entries over the profile's quota. others has further ones, each on a line as "key: amount".
 // With reset, the exceptions that a tenant had go first.
 func SetQuota(s *session.Session, totals map[string]string, others string, reset bool, reason string) (Change, error) {
-	totals = maps.Clone(totals)
-	for line := range strings.Lines(others) {
-		key, amount, _ := strings.Cut(strings.Replace(line, "=", ":", 1), ":")
-		key, amount = strings.TrimSpace(key), strings.Trim(amount, " \t\r\n\"'")
-		if key == "" && amount == "" {
-			continue
-		}
-		if key == "" || amount == "" {
-			return Change{}, i18n.Error("“{line}” is not an entry such as {example}.", "line", strings.TrimSpace(line), "example", OtherEntry)
-		}
-		totals[key] = amount
-	}
 	_, texts, err := requests.ParseTotals(totals)
-	if err == nil && len(texts) == 0 && !reset {
+	if err != nil {
+		return Change{}, err
+	}
+	further, err := parseEntries(others)
+	if err != nil {
+		return Change{}, &requests.AmountError{Resource: OtherEntries, Cause: err}
+	}
+	maps.Copy(texts, further)
+	if len(texts) == 0 && !reset {
 		err = i18n.Error("Nothing is changed yet.")
 	}
 	return Change{"Quota", reason, func(_ kube.Resource, tenant kube.Object) (fields, error) {
@@ -120,6 +116,27 @@ func SetQuota(s *session.Session, totals map[string]string, others string, reset
 		return fields{"quota": entries}, nil
 	}}, err
 }
+
+// parseEntries reads lines of "key: amount", and returns each amount as it is to be sent.
+func parseEntries(lines string) (map[string]string, error) {
+	totals := map[string]string{}
+	for line := range strings.Lines(lines) {
+		key, amount, _ := strings.Cut(strings.Replace(line, "=", ":", 1), ":")
+		key, amount = strings.TrimSpace(key), strings.Trim(amount, " \t\r\n\"'")
+		if key == "" && amount == "" {
+			continue
+		}
+		if key == "" || amount == "" {
+			return nil, i18n.Error("“{line}” is not an entry such as {example}.", "line", strings.TrimSpace(line), "example", OtherEntry)
+		}
+		totals[key] = amount
+	}
+	_, texts, err := requests.ParseTotals(totals)
+	return texts, err
+}
+
+// OtherEntries names the field of further entries in a [requests.AmountError].
+const OtherEntries = "others"
 
 // OtherEntry shows the form of a further entry of a quota.
 const OtherEntry = "requests.nvidia.com/gpu: 1" //i18n:ignore A key of a quota.

@@ -7,6 +7,7 @@ import (
 	"berth/internal/i18n"
 	"berth/internal/platform"
 	"berth/internal/quota"
+	"berth/wasm/account/requests"
 	"berth/wasm/account/session"
 	"berth/wasm/admin/standing"
 	"berth/wasm/cluster/informer"
@@ -97,6 +98,15 @@ func TestChanges(t *testing.T) {
 	check("Say whom to contact")(Suspend("why", " "))
 	check("Type net-g1 to confirm.")(Purge(rows, "ann net", "why", "it"))
 	check(`{"state":"Purged","suspension":{"contact":"it","reason":"why"}}`)(Purge(rows, "net-g1, ann", "why", "it"))
+}
+
+func TestAFaultAmongTheOtherEntriesIsLaidToTheirField(t *testing.T) {
+	for _, others := range []string{"pods: -1", "gpu one"} {
+		_, err := SetQuota(nil, map[string]string{"pods": "20"}, others, false, "why")
+		if requests.FaultOf(OtherEntries, err) == "" || requests.FaultOf("pods", err) != "" {
+			t.Errorf("%q gives %#v", others, err)
+		}
+	}
 }
 
 func TestADomainThatAnotherHoldsIsAnObstacle(t *testing.T) {

@@ -129,8 +129,8 @@ func (p *console) quotaPrompt(rows []*tenants.Row) oversight.Prompt {
 				app.Div().Class("field-grid").Body(ui.Each(requests.Usual, func(resource string) app.UI {
 					return asking.AmountField(resource, present[resource], totals, p.prompts.Failure(), submit)
 				})...),
-				ui.Bind(&ui.Field{Label: i18n.T("Other entries, one on each line"), Type: "textarea", Placeholder: tenants.OtherEntry},
-					&others),
+				ui.Bind(&ui.Field{Label: i18n.T("Other entries, one on each line"), Type: "textarea", Placeholder: tenants.OtherEntry,
+					Error: requests.FaultOf(tenants.OtherEntries, p.prompts.Failure())}, &others),
 				ui.BoundCheckbox(i18n.T("Remove the earlier exceptions to the profile"), &reset),
 			}
 		},

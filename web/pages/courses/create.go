@@ -123,7 +123,6 @@ func (p *create) renderBudget() app.UI {
 	amounts, _, err := requests.ParseTotals(p.totals)
 	return ui.Section(i18n.T("What each group gets"),
 		quotaFields(budget, p.totals, err, nil),
-		ui.Error("", err),
 		ui.Error(i18n.T("Could not read what your other courses take of the budget"), p.courses.Err),
 		renderBudget(i18n.T("Your budget, with this course:"), budget.With(len(p.roster.draft.Difference.Groups), amounts)),
 	)
