@@ -195,7 +195,24 @@ func (p *platform) changesSeveralAtOnce(t *testing.T) {
 	o.Fill("Storage", "20Gi")
 	o.Click("button", "Save")
 	o.See("Nothing is changed yet.")
-	o.Click("button", "Cancel")
+
+	t.Log("without the exceptions the form shows the profile's amounts, and saves those")
+	seePods := func(want string) {
+		t.Helper()
+		o.Until(func() error {
+			value, err := o.Find("textbox", "Active pods").Property("value")
+			if err == nil && value.Str() != want {
+				err = fmt.Errorf("the field has %s, not %s", value, want)
+			}
+			return err
+		})
+	}
+	seePods("33")
+	o.Click("checkbox", "Remove the earlier exceptions to the profile")
+	seePods("20")
+	o.Screenshot("admin-quota-reset")
+	o.Click("button", "Save")
+	p.awaitLimit(t, "u-ann", "pods", "20")
 
 	o.RowAction("User ann", "Change the profile")
 	o.Select("Profile", "faculty")

@@ -84,6 +84,16 @@ func SetProfile(profile, reason string) Change {
 	}}
 }
 
+// Limits is a tenant's quota before any approved request: its profile's, under its course's and, unless reset, its exceptions.
+func Limits(s *session.Session, tenant kube.Object, reset bool) quota.List {
+	limits := quota.ParseList(s.Profile(view.Tenant(tenant).Profile()).Quota)
+	maps.Copy(limits, view.Team(tenant).Course().Quota())
+	if !reset {
+		maps.Copy(limits, view.Tenant(tenant).Exceptions())
+	}
+	return limits
+}
+
 // SetQuota lays entries over the profile's quota. others has further ones, each on a line as "key: amount".
 // With reset, the exceptions that a tenant had go first.
 func SetQuota(s *session.Session, totals map[string]string, others string, reset bool, reason string) (Change, error) {
@@ -101,15 +111,12 @@ func SetQuota(s *session.Session, totals map[string]string, others string, reset
 	}
 	return Change{"Quota", reason, func(_ kube.Resource, tenant kube.Object) (fields, error) {
 		entries, raised := fields{}, maps.Clone(texts)
-		limits := quota.ParseList(s.Profile(view.Tenant(tenant).Profile()).Quota)
-		for resource, amount := range view.Tenant(tenant).Exceptions() {
-			if reset {
+		if reset {
+			for resource := range view.Tenant(tenant).Exceptions() {
 				entries[resource] = nil
-			} else {
-				limits[resource] = amount
 			}
 		}
-		requests.RaiseCeilings(raised, limits)
+		requests.RaiseCeilings(raised, Limits(s, tenant, reset))
 		for resource, text := range raised {
 			entries[resource] = text
 		}

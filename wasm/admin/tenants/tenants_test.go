@@ -26,6 +26,10 @@ const (
   "summary":{"health":"Healthy","quota":{"requests.cpu":"2"},"used":{"requests.cpu":"1"}}}]}}`
 )
 
+var operator = &session.Session{Platform: &platform.Info{
+	Profiles: []platform.Profile{{Name: "student", Quota: map[string]string{"count/pods": "50"}}},
+}}
+
 func sample() *Table {
 	table := &Table{}
 	for i, object := range []kube.Object{ann, group, net} {
@@ -82,9 +86,6 @@ func TestChanges(t *testing.T) {
 		}
 	}
 	totals, rows := map[string]string{"pods": "40", "limits.cpu": ""}, sample().Rows[:2]
-	operator := &session.Session{Platform: &platform.Info{
-		Profiles: []platform.Profile{{Name: "student", Quota: map[string]string{"count/pods": "50"}}},
-	}}
 	check(`{"quota":{"count/pods":"99","pods":"99"}}`)(SetQuota(operator, map[string]string{"pods": "99"}, "", false, "why"))
 	check(`{"profileOverride":null}`)(SetProfile("", "why"), nil)
 	check(`{"quota":{"pods":"40","requests.nvidia.com/gpu":"1"}}`)(
@@ -98,6 +99,18 @@ func TestChanges(t *testing.T) {
 	check("Say whom to contact")(Suspend("why", " "))
 	check("Type net-g1 to confirm.")(Purge(rows, "ann net", "why", "it"))
 	check(`{"state":"Purged","suspension":{"contact":"it","reason":"why"}}`)(Purge(rows, "net-g1, ann", "why", "it"))
+}
+
+func TestRaisingAQuotaKeepsTheHigherCeilingOfACourse(t *testing.T) {
+	const team = `{"spec":{"course":{"quota":{"count/pods":"200"}}},"status":{"profile":"student"}}`
+	change, err := SetQuota(operator, map[string]string{"pods": "99"}, "", false, "why")
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec, err := change.Spec(kube.Teams, team)
+	if got := string(kube.Encode(spec)); err != nil || got != `{"quota":{"pods":"99"}}` {
+		t.Errorf("got %s, %v", got, err)
+	}
 }
 
 func TestAFaultAmongTheOtherEntriesIsLaidToTheirField(t *testing.T) {

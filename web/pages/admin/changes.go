@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -108,23 +109,24 @@ func (p *console) profilePrompt(rows []*tenants.Row) oversight.Prompt {
 	}, func(reason string) (tenants.Change, error) { return tenants.SetProfile(profile, reason), nil })
 }
 
-func (p *console) quotaPrompt(rows []*tenants.Row) oversight.Prompt {
-	totals, others, reset := map[string]string{}, "", false
-	present := map[string]string{}
+// amounts is what the form of a quota starts from, which for several tenants is nothing.
+func (p *console) amounts(rows []*tenants.Row, reset bool) map[string]string {
+	texts := map[string]string{}
 	if len(rows) == 1 {
-		for resource, text := range p.C.Profile(rows[0].Facts().Profile).Quota {
-			present[resource] = text
-		}
-		for _, list := range []quota.List{view.Team(rows[0].Object).Course().Quota(), view.Tenant(rows[0].Object).Exceptions()} {
-			for resource, amount := range list {
-				present[resource] = quota.Format(resource, amount)
-			}
+		for resource, amount := range tenants.Limits(p.C.Session, rows[0].Object, reset) {
+			texts[resource] = quota.Format(resource, amount)
 		}
 	}
+	return texts
+}
+
+func (p *console) quotaPrompt(rows []*tenants.Row) oversight.Prompt {
+	totals, others, reset := map[string]string{}, "", false
 	return p.changePrompt(rows, oversight.Prompt{
 		Title: i18n.T("Change the quota of {whom}", "whom", whom(rows)), Button: i18n.T("Save"),
 		Text: i18n.T("What you change replaces that part of the profile's quota. Lowering a limit stops nothing that runs."),
 		Fields: func(submit func(app.Context)) []app.UI {
+			present := p.amounts(rows, reset)
 			return []app.UI{
 				app.Div().Class("field-grid").Body(ui.Each(requests.Usual, func(resource string) app.UI {
 					return asking.AmountField(resource, present[resource], totals, p.prompts.Failure(), submit)
@@ -135,7 +137,9 @@ func (p *console) quotaPrompt(rows []*tenants.Row) oversight.Prompt {
 			}
 		},
 	}, func(reason string) (tenants.Change, error) {
-		return tenants.SetQuota(p.C.Session, totals, others, reset, reason)
+		present, changed := p.amounts(rows, reset), maps.Clone(totals)
+		maps.DeleteFunc(changed, func(resource, text string) bool { return text == present[resource] })
+		return tenants.SetQuota(p.C.Session, changed, others, reset, reason)
 	})
 }
 
