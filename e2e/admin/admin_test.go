@@ -194,7 +194,7 @@ func (p *platform) changesSeveralAtOnce(t *testing.T) {
 	o.Inspect("admin-quota-refused")
 	o.Fill("Storage", "20Gi")
 	o.Click("button", "Save")
-	o.See("Nothing is changed yet.")
+	o.See("Change at least one field first.")
 
 	t.Log("without the exceptions the form shows the profile's amounts, and saves those")
 	seePods := func(want string) {

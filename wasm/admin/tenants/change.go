@@ -107,7 +107,7 @@ func SetQuota(s *session.Session, totals map[string]string, others string, reset
 	}
 	maps.Copy(texts, further)
 	if len(texts) == 0 && !reset {
-		err = i18n.Error("Nothing is changed yet.")
+		err = i18n.Error("Change at least one field first.")
 	}
 	return Change{"Quota", reason, func(_ kube.Resource, tenant kube.Object) (fields, error) {
 		entries, raised := fields{}, maps.Clone(texts)
@@ -158,7 +158,7 @@ func SetDomains(add, withdraw string, tenants int, reason string) (Change, error
 	switch {
 	case err != nil:
 	case len(added)+len(withdrawn) == 0:
-		err = i18n.Error("Nothing is changed yet.")
+		err = i18n.Error("Change at least one field first.")
 	case len(added) > 0 && tenants > 1:
 		err = i18n.Error("A domain has one holder. To add one, choose a single tenant.")
 	}
