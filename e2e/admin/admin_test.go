@@ -195,6 +195,11 @@ func (p *platform) changesSeveralAtOnce(t *testing.T) {
 	o.Fill("Storage", "20Gi")
 	o.Click("button", "Save")
 	o.See("Change at least one field first.")
+	o.Fill("Other entries, one on each line", "gpu: 1")
+	o.Click("button", "Save")
+	o.See("Kubernetes has no quota for “gpu”.")
+	o.Screenshot("admin-quota-key")
+	o.Fill("Other entries, one on each line", " ")
 
 	t.Log("without the exceptions the form shows the profile's amounts, and saves those")
 	seePods := func(want string) {

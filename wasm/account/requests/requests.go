@@ -52,6 +52,10 @@ func parseAmount(resource, text string) (quota.Amount, error) {
 		return 0, err
 	case amount < 0:
 		return 0, i18n.Error("A limit cannot be negative.")
+	case strings.HasSuffix(resource, "cpu") && amount >= 1e6*quota.One: // 500M or 4Gi
+		return 0, i18n.Error("Enter a number of cores, such as 2 or 500m.")
+	case amount == quota.Most:
+		return 0, i18n.Error("That amount is too large.")
 	case quota.IsBytes(resource) && amount > 0 && amount < quota.One<<20:
 		return 0, i18n.Error("Enter the size with a unit, such as 512Mi or 8Gi.")
 	case !quota.IsBytes(resource) && !strings.HasSuffix(resource, "cpu") && amount%quota.One != 0:

@@ -87,6 +87,21 @@ func FuzzDomains(f *testing.F) {
 	})
 }
 
+func TestAnAmountThatCannotBeMeantIsRefused(t *testing.T) {
+	for _, c := range []struct{ resource, text, want string }{
+		{"requests.cpu", "4Gi", "Enter a number of cores, such as 2 or 500m."},
+		{"limits.cpu", "500M", "Enter a number of cores, such as 2 or 500m."},
+		{"limits.cpu", "4000", ""},
+		{"requests.storage", "99999999999999999999Gi", "That amount is too large."},
+		{"requests.storage", "2Pi", ""},
+	} {
+		_, _, err := ParseTotals(map[string]string{c.resource: c.text})
+		if got := FaultOf(c.resource, err); got != c.want {
+			t.Errorf("%s of %s gives %q, want %q", c.text, c.resource, got, c.want)
+		}
+	}
+}
+
 func TestAFullWidthAmountIsSentAsKubernetesTakesIt(t *testing.T) {
 	_, texts, err := ParseTotals(map[string]string{"requests.memory": "１．５Ｇｉ\u3000"})
 	if err != nil || texts["requests.memory"] != "1.5Gi" {

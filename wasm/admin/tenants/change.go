@@ -2,7 +2,6 @@ package tenants
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"berth/internal/i18n"
 	"berth/internal/names"
 	"berth/internal/plaintext"
-	"berth/internal/quota"
 	"berth/internal/workerapi"
 	"berth/wasm/account/requests"
 	"berth/wasm/account/session"
@@ -83,70 +81,6 @@ func SetProfile(profile, reason string) Change {
 		return fields{"profile": value}, nil
 	}}
 }
-
-// Limits is a tenant's quota before any approved request: its profile's, under its course's and, unless reset, its exceptions.
-func Limits(s *session.Session, tenant kube.Object, reset bool) quota.List {
-	limits := quota.ParseList(s.Profile(view.Tenant(tenant).Profile()).Quota)
-	maps.Copy(limits, view.Team(tenant).Course().Quota())
-	if !reset {
-		maps.Copy(limits, view.Tenant(tenant).Exceptions())
-	}
-	return limits
-}
-
-// SetQuota lays entries over the profile's quota. others has further ones, each on a line as "key: amount".
-// With reset, the exceptions that a tenant had go first.
-func SetQuota(s *session.Session, totals map[string]string, others string, reset bool, reason string) (Change, error) {
-	_, texts, err := requests.ParseTotals(totals)
-	if err != nil {
-		return Change{}, err
-	}
-	further, err := parseEntries(others)
-	if err != nil {
-		return Change{}, &requests.AmountError{Resource: OtherEntries, Cause: err}
-	}
-	maps.Copy(texts, further)
-	if len(texts) == 0 && !reset {
-		err = i18n.Error("Change at least one field first.")
-	}
-	return Change{"Quota", reason, func(_ kube.Resource, tenant kube.Object) (fields, error) {
-		entries, raised := fields{}, maps.Clone(texts)
-		if reset {
-			for resource := range view.Tenant(tenant).Exceptions() {
-				entries[resource] = nil
-			}
-		}
-		requests.RaiseCeilings(raised, Limits(s, tenant, reset))
-		for resource, text := range raised {
-			entries[resource] = text
-		}
-		return fields{"quota": entries}, nil
-	}}, err
-}
-
-// parseEntries reads lines of "key: amount", and returns each amount as it is to be sent.
-func parseEntries(lines string) (map[string]string, error) {
-	totals := map[string]string{}
-	for line := range strings.Lines(lines) {
-		key, amount, _ := strings.Cut(strings.Replace(line, "=", ":", 1), ":")
-		key, amount = strings.TrimSpace(key), strings.Trim(amount, " \t\r\n\"'")
-		if key == "" && amount == "" {
-			continue
-		}
-		if key == "" || amount == "" {
-			return nil, i18n.Error("“{line}” is not an entry such as {example}.", "line", strings.TrimSpace(line), "example", OtherEntry)
-		}
-		totals[key] = amount
-	}
-	_, texts, err := requests.ParseTotals(totals)
-	return texts, err
-}
-
-// OtherEntries names the field of further entries in a [requests.AmountError].
-const OtherEntries = "others"
-
-// OtherEntry shows the form of a further entry of a quota.
-const OtherEntry = "requests.nvidia.com/gpu: 1" //i18n:ignore A key of a quota.
 
 // SetDomains adds and withdraws domains, and leaves a tenant's others.
 func SetDomains(add, withdraw string, tenants int, reason string) (Change, error) {

@@ -3,6 +3,7 @@ package tenants
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"berth/internal/i18n"
 	"berth/internal/platform"
@@ -91,6 +92,8 @@ func TestChanges(t *testing.T) {
 	check(`{"quota":{"pods":"40","requests.nvidia.com/gpu":"1"}}`)(
 		SetQuota(operator, totals, "\nrequests.nvidia.com/gpu: \"1\"\n", false, "why"))
 	check(`{"quota":{"pods":"40","services":null}}`)(SetQuota(operator, totals, "", true, "why"))
+	check(`{"quota":{"pods":"40","secrets":"7"}}`)(SetQuota(operator, totals, "secrets：７", false, "why"))
+	check("Enter at least 20 for CPU limits")(SetQuota(operator, map[string]string{"requests.cpu": "20", "limits.cpu": "5"}, "", false, "why"))
 	check("“gpu” is not an entry")(SetQuota(operator, totals, "gpu", false, "why"))
 	check(`{"domains":["b.test","c.test"]}`)(SetDomains("C.test", "a.test", 1, "why"))
 	check(`{"domains":["a.test","b.test","c.test","d.test","e.test"]}`)(SetDomains("c.test，d.test、e.test", "", 1, "why"))
@@ -114,11 +117,25 @@ func TestRaisingAQuotaKeepsTheHigherCeilingOfACourse(t *testing.T) {
 }
 
 func TestAFaultAmongTheOtherEntriesIsLaidToTheirField(t *testing.T) {
-	for _, others := range []string{"pods: -1", "gpu one"} {
+	for _, others := range []string{"secrets: -1", "gpu one", "gpu: 1", "pods: 33", "secrets: 1\nsecrets: 2", "count/pods: 19"} {
 		_, err := SetQuota(nil, map[string]string{"pods": "20"}, others, false, "why")
 		if requests.FaultOf(OtherEntries, err) == "" || requests.FaultOf("pods", err) != "" {
 			t.Errorf("%q gives %#v", others, err)
 		}
+	}
+}
+
+func TestARequestForAnUnknownKeyIsNotApproved(t *testing.T) {
+	err := Decide(t.Context(), operator, `{"spec":{"quota":{"pods":"30","gpu":"1"}}}`, true, time.Time{}, "")
+	if err == nil || !strings.HasPrefix(err.Error(), "Kubernetes has no quota for “gpu”.") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOtherExceptionsAreThoseWithoutAField(t *testing.T) {
+	got := OtherExceptions(`{"spec":{"quota":{"pods":"30","secrets":"120","limits.ephemeral-storage":"2Gi"}}}`)
+	if strings.Join(got, "; ") != "limits.ephemeral-storage: 2Gi; secrets: 120" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -124,15 +124,19 @@ func (p *console) quotaPrompt(rows []*tenants.Row) oversight.Prompt {
 	totals, others, reset := map[string]string{}, "", false
 	return p.changePrompt(rows, oversight.Prompt{
 		Title: i18n.T("Change the quota of {whom}", "whom", whom(rows)), Button: i18n.T("Save"),
-		Text: i18n.T("What you change replaces that part of the profile's quota. Lowering a limit stops nothing that runs."),
+		Text: i18n.T("What you change replaces that part of the profile's quota. Lowering a limit stops nothing that runs. " +
+			"Raising requests above their limits raises those too."),
 		Fields: func(submit func(app.Context)) []app.UI {
-			present := p.amounts(rows, reset)
+			present, had := p.amounts(rows, reset), ""
+			if entries := tenants.OtherExceptions(rows[0].Object); len(rows) == 1 && len(entries) > 0 && !reset {
+				had = i18n.T("Set so far: {entries}", "entries", i18n.List(entries))
+			}
 			return []app.UI{
 				app.Div().Class("field-grid").Body(ui.Each(requests.Usual, func(resource string) app.UI {
 					return asking.AmountField(resource, present[resource], totals, p.prompts.Failure(), submit)
 				})...),
 				ui.Bind(&ui.Field{Label: i18n.T("Other entries, one on each line"), Type: "textarea", Placeholder: tenants.OtherEntry,
-					Error: requests.FaultOf(tenants.OtherEntries, p.prompts.Failure())}, &others),
+					Help: had, Error: requests.FaultOf(tenants.OtherEntries, p.prompts.Failure())}, &others),
 				ui.BoundCheckbox(i18n.T("Remove the earlier exceptions to the profile"), &reset),
 			}
 		},
