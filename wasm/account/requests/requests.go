@@ -58,7 +58,7 @@ func parseAmount(resource, text string) (quota.Amount, error) {
 		return 0, i18n.Error("That amount is too large.")
 	case quota.IsBytes(resource) && amount > 0 && amount < quota.One<<20:
 		return 0, i18n.Error("Enter the size with a unit, such as 512Mi or 8Gi.")
-	case !quota.IsBytes(resource) && !strings.HasSuffix(resource, "cpu") && amount%quota.One != 0:
+	case !quota.IsBytes(resource) && !strings.HasSuffix(resource, "cpu") && (amount%quota.One != 0 || strings.HasSuffix(text, "i")):
 		return 0, i18n.Error("Enter a whole number.")
 	}
 	return amount, nil

@@ -92,6 +92,7 @@ func TestAnAmountThatCannotBeMeantIsRefused(t *testing.T) {
 		{"requests.cpu", "4Gi", "Enter a number of cores, such as 2 or 500m."},
 		{"limits.cpu", "500M", "Enter a number of cores, such as 2 or 500m."},
 		{"limits.cpu", "4000", ""},
+		{"services", "2Gi", "Enter a whole number."},
 		{"requests.storage", "99999999999999999999Gi", "That amount is too large."},
 		{"requests.storage", "2Pi", ""},
 	} {

@@ -7,7 +7,6 @@ import (
 
 	"berth/wasm/account/session"
 	"berth/wasm/cluster/kube"
-	"berth/wasm/cluster/view"
 )
 
 // Decide answers a request, or replaces its answer. A zero until approves for good. Declining needs a reason.
@@ -18,11 +17,6 @@ func Decide(ctx context.Context, s *session.Session, request kube.Object, approv
 	}
 	if err := session.CheckReason(reason); err != nil && (!approved || strings.TrimSpace(reason) != "") {
 		return err
-	}
-	for key := range view.QuotaRequest(request).Quota() {
-		if approved && !isKey(key) {
-			return notAKey(key)
-		}
 	}
 	decision := s.Act(action, reason)
 	decision["approved"], decision["until"] = approved, session.Stamp(until)

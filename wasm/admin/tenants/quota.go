@@ -85,7 +85,8 @@ func parseEntries(lines string, given map[string]string) (map[string]string, err
 		case key == "" || amount == "":
 			return nil, i18n.Error("“{line}” is not an entry such as {example}.", "line", strings.TrimSpace(line), "example", OtherEntry)
 		case !isKey(key):
-			return nil, notAKey(key)
+			return nil, i18n.Error("Kubernetes has no quota for “{key}”. Its keys look like {examples}.",
+				"key", plaintext.Clip(key, 80), "examples", i18n.Or(exampleKeys))
 		case given[key] != "" || totals[key] != "":
 			return nil, i18n.Error("“{key}” is given twice.", "key", key)
 		}
@@ -108,10 +109,7 @@ var plainKeys = []string{
 	"services.loadbalancers", "secrets", "configmaps", "persistentvolumeclaims", "replicationcontrollers", "resourcequotas",
 }
 
-func notAKey(key string) error {
-	return i18n.Error("Kubernetes has no quota for “{key}”. Its keys look like {examples}.",
-		"key", plaintext.Clip(key, 80), "examples", i18n.Or([]string{"secrets", "count/jobs.batch", "requests.nvidia.com/gpu"}))
-}
+var exampleKeys = []string{"secrets", "count/jobs.batch", "requests.nvidia.com/gpu"}
 
 // isKey reports whether a ResourceQuota can hold a key. A User or Team takes any, and then fails to be provisioned.
 func isKey(key string) bool {

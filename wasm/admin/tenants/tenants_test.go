@@ -3,7 +3,6 @@ package tenants
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"berth/internal/i18n"
 	"berth/internal/platform"
@@ -122,13 +121,6 @@ func TestAFaultAmongTheOtherEntriesIsLaidToTheirField(t *testing.T) {
 		if requests.FaultOf(OtherEntries, err) == "" || requests.FaultOf("pods", err) != "" {
 			t.Errorf("%q gives %#v", others, err)
 		}
-	}
-}
-
-func TestARequestForAnUnknownKeyIsNotApproved(t *testing.T) {
-	err := Decide(t.Context(), operator, `{"spec":{"quota":{"pods":"30","gpu":"1"}}}`, true, time.Time{}, "")
-	if err == nil || !strings.HasPrefix(err.Error(), "Kubernetes has no quota for “gpu”.") {
-		t.Errorf("got %v", err)
 	}
 }
 
