@@ -18,6 +18,10 @@ PLATFORMS ?= linux/amd64,linux/arm64
 REGISTRY ?=
 IMAGES ?= console,provisioner,catalogue,shell
 
+# Helm's library brings in Go's plugin loader, which Berth never uses. With it a program is slower to link, and larger.
+TAGS := kustomize_disable_go_plugin_support
+export GOFLAGS := $(shell go env GOFLAGS) -tags=$(TAGS)
+
 BUILD := go run ./build/cmd/berth-build
 # What is compiled for the browser.
 BROWSER_PACKAGES := ./internal/jsbytes ./internal/jsfetch ./internal/promise ./internal/vitals ./web/... ./wasm/... ./worker/... ./helmwasm/...
@@ -40,7 +44,7 @@ run: build ## Start a local cluster with the console, until Ctrl-C
 	bin/berth sandbox up $(SANDBOX_FLAGS)
 
 build: embedded-site ## Build bin/berth and the static site in dist/site
-	go build -tags release -o bin/berth ./cmd/berth
+	go build -tags release,$(TAGS) -o bin/berth ./cmd/berth
 
 site:
 	$(BUILD) site dist/site
@@ -58,7 +62,10 @@ CLUSTER_ONLY := admin apps autoscaling canaries catalogue class courses daily da
 
 unit: export GOGC ?= 300
 unit: ## Run the tests that need no cluster and no browser
-	go test -short -vet=off $(TEST_FLAGS) $(filter-out $(CLUSTER_ONLY:%=berth/e2e/%),$(shell go list $(PACKAGES)))
+	go test -short -vet=off $(TEST_FLAGS) $(filter-out $(CLUSTER_ONLY:%=berth/e2e/%),$(shell go list -e $(PACKAGES)))
+
+# These have only benchmarks, so `make test` does not link them.
+BENCH_ONLY = $(foreach dir,$(wildcard e2e/*),$(if $(shell grep -rEls '^func (Test|Fuzz|Example)' $(dir)),,berth/$(dir)))
 
 # Memory for time, in the linker, the tests and the cluster alike. Vetting is left to `make lint`.
 test: export GOGC ?= 400
@@ -70,7 +77,8 @@ test: export BERTH_SCREENSHOTS ?= failures
 test: build programs ## Run all tests, on a real cluster and in a real browser
 	@$(BUILD) batch $$$$; test ! -w /proc/self/timerslack_ns || echo 2000000 >/proc/self/timerslack_ns; \
 	export GOMAXPROCS=$$((($(CORES) + 1) / 2)); \
-	$(call with-sandbox,go test -p $(TEST_JOBS) -cpu $(CORES) -parallel $(CORES) -vet=off -count=1 -timeout 30m $(TEST_FLAGS) $(PACKAGES))
+	$(call with-sandbox,go test -p $(TEST_JOBS) -cpu $(CORES) -parallel $(CORES) -vet=off -count=1 -timeout 30m $(TEST_FLAGS) \
+		$(filter-out $(BENCH_ONLY),$(shell go list -e $(PACKAGES))))
 
 bench: build programs ## Run the benchmarks, each beside its baseline (BENCH=regexp picks some)
 	@$(call with-sandbox,go test -p 1 -timeout 60m -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e/...)

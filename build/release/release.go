@@ -80,7 +80,10 @@ func (b Builder) compile(ctx context.Context, p program, target platform) (strin
 	for _, variable := range p.variables {
 		link += " -X " + variable
 	}
-	args := []string{"build", "-buildvcs=false", "-tags=" + p.tags, link}
+	args := []string{"build", "-buildvcs=false", link}
+	if p.tags != "" { // The flag replaces the tags in GOFLAGS, and with them the cached packages.
+		args = append(args, "-tags="+p.tags)
+	}
 	if !b.Quick {
 		// The linker would drop the debugging information anyway.
 		folder, args = target.os+"-"+target.arch, append(args, "-trimpath", "-gcflags=all=-dwarf=false")

@@ -11,7 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"berth/e2e/harness"
 	"berth/e2e/measure"
@@ -80,7 +80,7 @@ func BenchmarkReleaseList(b *testing.B) {
 	u := newUser(b, harness.Options{})
 	namespace := u.inPlainNamespace()
 	u.run("helm3", namespace, "install", "model", largeChart(b))
-	secrets := kubernetes.NewForConfigOrDie(u.cluster.Admin()).CoreV1().Secrets(u.account.Namespace)
+	secrets := typedcorev1.NewForConfigOrDie(u.cluster.Admin()).Secrets(u.account.Namespace)
 	model := must(secrets.Get(b.Context(), release.SecretName("model", 1), metav1.GetOptions{}))(b).Data[release.DataKey]
 	record := must(release.Decode(base64.StdEncoding.EncodeToString(model)))(b)
 	u.run("helm3", namespace, "uninstall", "model")

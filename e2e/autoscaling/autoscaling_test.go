@@ -11,7 +11,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
+	typedrbacv1 "k8s.io/client-go/kubernetes/typed/rbac/v1"
 
 	"berth/e2e/harness"
 	"berth/sandbox/sandboxtest"
@@ -266,7 +266,7 @@ func TestAReplicaSetReleasesAdoptsAndTrims(t *testing.T) {
 	tn := newTenant(t, c, "ReplicaSet herd")
 	harness.Run(t, c.Kubeconfig(), "kubectl", "create", "clusterrole", tn.Name, "--verb=list", "--resource=nodes,nodes.metrics.k8s.io")
 	harness.Run(t, c.Kubeconfig(), "kubectl", "create", "clusterrolebinding", tn.Name, "--clusterrole", tn.Name, "--user", tn.Username)
-	admin := kubernetes.NewForConfigOrDie(c.Admin()).RbacV1()
+	admin := typedrbacv1.NewForConfigOrDie(c.Admin())
 	t.Cleanup(func() {
 		_ = admin.ClusterRoleBindings().Delete(context.Background(), tn.Name, metav1.DeleteOptions{})
 		_ = admin.ClusterRoles().Delete(context.Background(), tn.Name, metav1.DeleteOptions{})

@@ -8,7 +8,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"berth/e2e/harness"
 	"berth/e2e/measure"
@@ -69,7 +69,7 @@ func BenchmarkPodLists(b *testing.B) {
 	c := sandboxtest.Shared(b)
 	measure.ShareCoresEqually(b)
 	tenant := c.Tenant(b)
-	admin := kubernetes.NewForConfigOrDie(c.Admin())
+	admin := typedcorev1.NewForConfigOrDie(c.Admin())
 	for _, n := range []int{500, 5000} {
 		namespace := harness.PodFarm(b, c, tenant, n)
 		for _, list := range []struct{ name, path string }{{"explorer", "/resources/pods"}, {"Pods page", "/pods"}} {
@@ -96,7 +96,7 @@ func BenchmarkPodLists(b *testing.B) {
 				p.Eval(awaitStatus, reason)
 				patch := []byte(`{"status":{"reason":"` + reason + `"}}`)
 				start := time.Now()
-				if _, err := admin.CoreV1().Pods(namespace).Patch(b.Context(), "pod-00000", types.MergePatchType, patch, metav1.PatchOptions{}, "status"); err != nil {
+				if _, err := admin.Pods(namespace).Patch(b.Context(), "pod-00000", types.MergePatchType, patch, metav1.PatchOptions{}, "status"); err != nil {
 					b.Fatal(err)
 				}
 				return time.UnixMilli(int64(p.Eval(`() => painted`).Num())).Sub(start)

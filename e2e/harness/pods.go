@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"berth/sandbox/sandboxtest"
 	"berth/wasm/cluster/kube/kubetest"
@@ -21,7 +21,7 @@ func PodFarm(t testing.TB, c *sandboxtest.Cluster, reader *sandboxtest.Account, 
 	kubetest.Grant(t, kubetest.Client(t, c.Admin()), namespace, reader.Username, "pods", "get", "list", "watch")
 	admin := c.Admin()
 	admin.QPS = -1
-	pods := kubernetes.NewForConfigOrDie(admin).CoreV1().Pods(namespace)
+	pods := typedcorev1.NewForConfigOrDie(admin).Pods(namespace)
 	var group errgroup.Group
 	group.SetLimit(16)
 	for i := range n {
