@@ -110,6 +110,11 @@ func TestFilterSelectAndDelete(t *testing.T) {
 	p.Rod.Mouse.MustDown(proto.InputMouseButtonLeft)
 	create("b-1", "db")
 	p.WaitFor(`() => document.querySelector(".page-title .muted").textContent === "7"`)
+	// A frame that is due is drawn at any event, also between the release and its click.
+	p.Eval(`() => addEventListener("pointerup", () => {
+		for (const due = performance.now() + 50; performance.now() < due; );
+		dispatchEvent(new Event("resize"));
+	}, { once: true })`)
 	p.Rod.Mouse.MustUp(proto.InputMouseButtonLeft)
 	p.Click("button", "Delete 2 selected")
 	p.Find("dialog", "Delete 2 Secrets?")

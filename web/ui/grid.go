@@ -2,6 +2,7 @@ package ui
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
@@ -14,6 +15,8 @@ const (
 	overscan  = 4
 	// rowsPerFrame are added at a time, since making a whole screen of them would hold up the tab.
 	rowsPerFrame = 10
+	// clickWait is how long the rows stay in place after a release that no click follows.
+	clickWait = time.Second
 )
 
 // grid holds a Table's state: its order, its scroll position, and what is on show.
@@ -41,18 +44,37 @@ type sortOrder struct {
 func (g *grid) OnMount(ctx app.Context) {
 	g.ctx = ctx
 	g.buildOn()
-	release := func(app.Event) {
+	g.holdRowsWhilePressed()
+}
+
+// holdRowsWhilePressed keeps a row under the pointer until its click has been served. The release is too early
+// to let go: a frame can be drawn before the click, which would then hit another row.
+func (g *grid) holdRowsWhilePressed() {
+	letGo := func() {
 		if g.pressed {
 			g.pressed = false
-			ctx.Update()
+			g.ctx.Update()
 		}
 	}
-	g.scope.Defer(browser.Listen(app.Window(), "pointerup", release))
-	g.scope.Defer(browser.Listen(app.Window(), "pointercancel", release))
-	g.scope.Defer(browser.Listen(app.Window(), "contextmenu", release))
+	noClick := time.AfterFunc(clickWait, letGo)
+	noClick.Stop()
+	g.scope.Defer(func() { noClick.Stop() })
 	g.scope.Defer(browser.Listen(g.JSValue(), "pointerdown", func(e app.Event) {
+		noClick.Stop()
 		g.pressed = e.Get("target").Call("closest", "tr[data-row]").Truthy()
 	}))
+	g.scope.Defer(browser.Listen(app.Window(), "pointerup", func(app.Event) {
+		if g.pressed {
+			noClick.Reset(clickWait)
+		}
+	}))
+	for _, event := range []string{"click", "auxclick", "pointercancel", "contextmenu"} {
+		g.scope.Defer(browser.Listen(app.Window(), event, func(e app.Event) {
+			if e.Get("target").Get("localName").String() != "label" { // A label passes its click on to the check box.
+				letGo()
+			}
+		}))
+	}
 }
 
 func (g *grid) OnDismount() { g.scope.Close() }
