@@ -47,19 +47,20 @@ func Limits(ctx context.Context, client *kube.Client, namespace string) (quota.L
 // parseAmount reads a limit as a person types it. It refuses what is valid but cannot be meant, such as 4 bytes of memory.
 func parseAmount(resource, text string) (quota.Amount, error) {
 	amount, err := quota.Parse(text)
+	isCPU := strings.HasSuffix(resource, "cpu")
 	switch {
+	case !isCPU && !quota.IsBytes(resource) && (err != nil || amount != quota.Most && amount%quota.One != 0 || strings.HasSuffix(text, "i")):
+		return 0, i18n.Error("Enter a whole number.")
 	case err != nil:
 		return 0, err
 	case amount < 0:
 		return 0, i18n.Error("A limit cannot be negative.")
-	case strings.HasSuffix(resource, "cpu") && amount >= 1e6*quota.One: // 500M or 4Gi
+	case isCPU && amount >= 1e6*quota.One: // 500M or 4Gi
 		return 0, i18n.Error("Enter a number of cores, such as 2 or 500m.")
 	case amount == quota.Most:
 		return 0, i18n.Error("That amount is too large.")
 	case quota.IsBytes(resource) && amount > 0 && amount < quota.One<<20:
 		return 0, i18n.Error("Enter the size with a unit, such as 512Mi or 8Gi.")
-	case !quota.IsBytes(resource) && !strings.HasSuffix(resource, "cpu") && (amount%quota.One != 0 || strings.HasSuffix(text, "i")):
-		return 0, i18n.Error("Enter a whole number.")
 	}
 	return amount, nil
 }
@@ -117,8 +118,7 @@ func RaiseCeilings(totals map[string]string, limits quota.List) {
 func ParseDomains(text string) (domains []string, err error) {
 	for _, word := range plaintext.Items(strings.ToLower(text)) {
 		domain := strings.TrimRight(strings.TrimPrefix(strings.TrimPrefix(word, "https://"), "http://"), "/.")
-		labels := strings.Split(strings.TrimPrefix(domain, "*."), ".")
-		if len(labels) < 2 || slices.ContainsFunc(labels, func(label string) bool { return !session.ValidNamespace(label) }) {
+		if name := strings.TrimPrefix(domain, "*."); !strings.Contains(name, ".") || !session.ValidDomain(name) {
 			return nil, i18n.Error("“{text}” is not a domain, such as lab.example.org.", "text", plaintext.Clip(word, 80))
 		}
 		if !slices.Contains(domains, domain) {

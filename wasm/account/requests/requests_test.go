@@ -93,6 +93,9 @@ func TestAnAmountThatCannotBeMeantIsRefused(t *testing.T) {
 		{"limits.cpu", "500M", "Enter a number of cores, such as 2 or 500m."},
 		{"limits.cpu", "4000", ""},
 		{"services", "2Gi", "Enter a whole number."},
+		{"pods", "thirty", "Enter a whole number."},
+		{"pods", "2GB", "Enter a whole number."},
+		{"pods", "99999999999999999999", "That amount is too large."},
 		{"requests.storage", "99999999999999999999Gi", "That amount is too large."},
 		{"requests.storage", "2Pi", ""},
 	} {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"berth/internal/i18n"
@@ -12,6 +13,11 @@ import (
 func ValidNamespace(name string) bool {
 	return name != "" && len(name) <= 63 && name[0] != '-' && name[len(name)-1] != '-' &&
 		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+// ValidDomain reports whether a name is one or more DNS labels with dots between them.
+func ValidDomain(name string) bool {
+	return len(name) <= 253 && !slices.ContainsFunc(strings.Split(name, "."), func(label string) bool { return !ValidNamespace(label) })
 }
 
 // CheckNamespace says, in a sentence, why a typed name is of no use to the person.

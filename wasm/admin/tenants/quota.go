@@ -121,8 +121,7 @@ func isKey(key string) bool {
 	if !qualified {
 		return slices.Contains(plainKeys, key) || isName(key) && strings.HasPrefix(strings.TrimPrefix(key, "requests."), "hugepages-")
 	}
-	return isName(name) && len(domain) <= 253 &&
-		!slices.ContainsFunc(strings.Split(domain, "."), func(label string) bool { return !session.ValidNamespace(label) })
+	return isName(name) && session.ValidDomain(domain)
 }
 
 // OtherExceptions lists, as they are typed, the exceptions of a tenant that have no field of their own.
