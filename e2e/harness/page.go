@@ -78,7 +78,7 @@ func browserFor(t testing.TB, site Site) *rod.Browser {
 	if !sandboxtest.Timed(t) {
 		// The tests are over before optimising any but their hottest code has paid off, and no core is free to collect garbage on.
 		// V8 ignores all flags after one that it does not know, so the one that only older versions have comes last.
-		flags = append(flags, "--js-flags=--wasm-tiering-budget=200000000 --no-maglev --single-threaded-gc --wasm-lazy-validation")
+		flags = append(flags, "--js-flags=--wasm-tiering-budget=200000000 --no-turbofan --single-threaded-gc --wasm-lazy-validation")
 		// One process for each profile: see profiles.go.
 		flags = append(flags, "--renderer-process-limit=1", "--disable-site-isolation-trials")
 		// Fewer processes pass fewer messages.
