@@ -116,6 +116,8 @@ func TestFilterSelectAndDelete(t *testing.T) {
 		dispatchEvent(new Event("resize"));
 	}, { once: true })`)
 	p.Rod.Mouse.MustUp(proto.InputMouseButtonLeft)
+	seeRows(p, "a-1 b-1 m-1 m-2 n-1 p-1 q-1")
+	p.WaitFor(`() => [...document.querySelectorAll("td :checked")].map(box => box.ariaLabel).join() === "Select m-2,Select n-1"`)
 	p.Click("button", "Delete 2 selected")
 	p.Find("dialog", "Delete 2 Secrets?")
 	p.Screenshot("resources-delete")

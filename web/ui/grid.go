@@ -152,7 +152,7 @@ func (g *grid) rowOf(element app.Value) (int, bool) {
 }
 
 // onClick serves all rows, by the model that they were rendered from.
-func (g *grid) onClick(_ app.Context, e app.Event) {
+func (g *grid) onClick(ctx app.Context, e app.Event) {
 	m, target := g.shown, e.Get("target")
 	row, ok := g.rowOf(target)
 	if !ok {
@@ -166,6 +166,8 @@ func (g *grid) onClick(_ app.Context, e app.Event) {
 		}
 	case control.Call("matches", ".table-select input").Bool():
 		g.choose(row, !m.selected[m.name(row)])
+		// The browser has turned this box, and go-app cannot know that. After the render it may be another row's.
+		ctx.Defer(func(app.Context) { control.Set("checked", control.Call("closest", ".chosen").Truthy()) })
 	case control.Call("matches", ".table-actions button").Bool():
 		OpenMenu(control, actionsLabel(m.name(row)), m.actions(row))
 	}
@@ -191,7 +193,8 @@ func (g *grid) allChosen() bool {
 	return true
 }
 
-func (g *grid) onChooseAll(app.Context, app.Event) {
+func (g *grid) onChooseAll(ctx app.Context, _ app.Event) {
+	ctx.Defer(func(app.Context) { ctx.JSSrc().Set("checked", g.allChosen()) }) // As in onClick.
 	all := g.allChosen()
 	clear(g.shown.selected)
 	for _, row := range g.order {
