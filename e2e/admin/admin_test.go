@@ -119,17 +119,29 @@ func (p *platform) grantsARequest(t *testing.T) {
 	s.See("of 8Gi")
 }
 
+// seeRefused waits until a field is marked, has the focus, and says what is wrong with it.
+func seeRefused(p *harness.Page, label, fault string) {
+	p.WaitFor(`(label, fault) => {
+		const field = document.activeElement;
+		return field.ariaInvalid === "true" && field.labels[0].textContent === label && field.nextElementSibling.textContent === fault;
+	}`, label, fault)
+}
+
 func (p *platform) declinesARequest(t *testing.T) {
 	t.Log("a request for a domain is declined, with a reason")
 	s, o := p.student, p.operator
 	s.Click("button", "Ask for a domain")
+	s.Fill("Domain", "www")
+	s.Click("button", "Send the request")
+	seeRefused(s, "Domain", "“www” is not a domain, such as lab.example.org.")
+	s.Screenshot("request-refused")
 	s.Fill("Domain", "https://www.example.org/")
 	s.Fill("Reason", "It looks better")
 	s.Click("button", "Send the request")
 	o.Find("tab", "Requests (1)")
 	p.answer("It looks better", "Decline")
 	o.Click("button", "Decline")
-	o.See("Enter a reason.")
+	seeRefused(o, "Your answer", "Enter a reason.")
 	o.Fill("Your answer", "That one is the university's")
 	o.Click("button", "Decline")
 	s.See("That one is the university's")
@@ -260,7 +272,7 @@ func (p *platform) makesATeamAndPurgesIt(t *testing.T) {
 	o.Fill("Whom to contact", "helpdesk@example.org")
 	o.Fill("Reason", "The lab has closed")
 	o.Click("button", "Purge")
-	o.See("Type optics to confirm.")
+	seeRefused(o, "Type optics to confirm", "Type optics to confirm.")
 	o.Fill("Type optics to confirm", "optics")
 	o.Click("button", "Purge")
 	s.See("deleted its data. The reason: “The lab has closed”")

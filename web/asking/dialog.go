@@ -11,6 +11,7 @@ import (
 	"berth/internal/i18n"
 	"berth/internal/quota"
 	"berth/wasm/account/requests"
+	"berth/wasm/account/session"
 	"berth/web/page"
 	"berth/web/ui"
 )
@@ -68,6 +69,7 @@ func (d *dialog) Render() app.UI {
 			d.renderWish(),
 			&ui.Field{
 				Label: i18n.T("Reason"), Type: "textarea", Placeholder: i18n.T("What do you need it for, and for how long?"),
+				Error: session.FaultOf(session.ReasonField, d.form.Failure().Err),
 				Value: d.draft.Reason, OnChange: func(_ app.Context, text string) { d.draft.Reason = text },
 			},
 			d.form.Banner(),
@@ -80,6 +82,7 @@ func (d *dialog) renderWish() app.UI {
 	if d.ForDomain {
 		return &ui.Field{
 			Label: i18n.T("Domain"), Help: i18n.T("Its DNS record must point at this platform."), Focus: true,
+			Error: session.FaultOf(requests.DomainsField, d.form.Failure().Err),
 			Value: d.draft.Domains, OnChange: func(_ app.Context, text string) { d.draft.Domains = text }, OnEnter: d.submit,
 		}
 	}

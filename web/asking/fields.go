@@ -7,7 +7,7 @@ import (
 
 	"berth/internal/i18n"
 	"berth/internal/quota"
-	"berth/wasm/account/requests"
+	"berth/wasm/account/session"
 	"berth/web/ui"
 )
 
@@ -19,7 +19,7 @@ func AmountField(resource, present string, totals map[string]string, failure err
 		value = present
 	}
 	return &ui.Field{
-		Label: quota.Noun(resource).Capitalized(), Value: value, Error: requests.FaultOf(resource, failure), OnEnter: submit,
+		Label: quota.Noun(resource).Capitalized(), Value: value, Error: session.FaultOf(resource, failure), OnEnter: submit,
 		OnChange: func(_ app.Context, text string) {
 			if text == present {
 				delete(totals, resource)

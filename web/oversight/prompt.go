@@ -5,6 +5,7 @@ import (
 	"github.com/maxence-charriere/go-app/v10/pkg/app"
 
 	"berth/internal/i18n"
+	"berth/wasm/account/session"
 	"berth/web/ui"
 )
 
@@ -43,6 +44,9 @@ func (p *Prompts) Button(label string, prompt func() Prompt) ui.Button {
 
 // Failure is why the open prompt's last action failed, or nil.
 func (p *Prompts) Failure() error { return p.form.Failure().Err }
+
+// Fault is what that failure says about a field, or "".
+func (p *Prompts) Fault(field string) string { return session.FaultOf(field, p.Failure()) }
 
 func (p *Prompts) close() {
 	p.form.Leave()
@@ -88,6 +92,8 @@ func (p *Prompts) UI() app.UI {
 }
 
 // ReasonField asks why, for the record.
-func ReasonField(reason *string, submit func(app.Context)) app.UI {
-	return ui.Bind(&ui.Field{Label: i18n.T("Reason"), Help: i18n.T("It is recorded with your name and the time."), OnEnter: submit}, reason)
+func (p *Prompts) ReasonField(reason *string, submit func(app.Context)) app.UI {
+	return ui.Bind(&ui.Field{
+		Label: i18n.T("Reason"), Help: i18n.T("It is recorded with your name and the time."), Error: p.Fault(session.ReasonField), OnEnter: submit,
+	}, reason)
 }

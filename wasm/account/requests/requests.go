@@ -3,7 +3,6 @@ package requests
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -65,24 +64,6 @@ func parseAmount(resource, text string) (quota.Amount, error) {
 	return amount, nil
 }
 
-// AmountError is what is wrong with one entry of a quota, so that a form can mark its field.
-type AmountError struct {
-	// Resource is the entry's key, or the name of a field that holds several entries.
-	Resource string
-	Cause    error
-}
-
-func (e *AmountError) Error() string { return e.Cause.Error() }
-func (e *AmountError) Unwrap() error { return e.Cause }
-
-// FaultOf returns what a form's failure says about the field of a resource, or "".
-func FaultOf(resource string, failure error) string {
-	if fault, ok := errors.AsType[*AmountError](failure); ok && fault.Resource == resource {
-		return fault.Error()
-	}
-	return ""
-}
-
 // ParseTotals reads the fields of a quota, and leaves out the empty ones. It returns each also as it is to be sent.
 func ParseTotals(fields map[string]string) (amounts quota.List, texts map[string]string, err error) {
 	amounts, texts = quota.List{}, map[string]string{}
@@ -93,7 +74,8 @@ func ParseTotals(fields map[string]string) (amounts quota.List, texts map[string
 		}
 		texts[resource] = text
 		if amounts[resource], err = parseAmount(resource, text); err != nil {
-			return nil, nil, i18n.Error("{resource}: {cause}", "resource", quota.Noun(resource).Capitalized(), "cause", &AmountError{resource, err})
+			return nil, nil, i18n.Error("{resource}: {cause}",
+				"resource", quota.Noun(resource).Capitalized(), "cause", session.InField(resource, err))
 		}
 	}
 	return amounts, texts, nil
@@ -114,14 +96,19 @@ func RaiseCeilings(totals map[string]string, limits quota.List) {
 	}
 }
 
+// DomainsField names, for [session.FaultOf], the field of the domains that are asked for or added.
+const DomainsField = "domains"
+
 // ParseDomains reads host names with spaces or commas between them, also as a browser's address bar copies them.
 func ParseDomains(text string) (domains []string, err error) {
 	for _, word := range plaintext.Items(strings.ToLower(text)) {
 		domain := strings.TrimRight(strings.TrimPrefix(strings.TrimPrefix(word, "https://"), "http://"), "/.")
-		if name := strings.TrimPrefix(domain, "*."); !strings.Contains(name, ".") || !session.ValidDomain(name) {
+		switch name := strings.TrimPrefix(domain, "*."); {
+		case len(domain) > session.MaxDomain:
+			return nil, i18n.Error("A domain has at most {limit} characters.", "limit", session.MaxDomain)
+		case !strings.Contains(name, ".") || !session.ValidDomain(name):
 			return nil, i18n.Error("“{text}” is not a domain, such as lab.example.org.", "text", plaintext.Clip(word, 80))
-		}
-		if !slices.Contains(domains, domain) {
+		case !slices.Contains(domains, domain):
 			domains = append(domains, domain)
 		}
 	}
@@ -144,8 +131,8 @@ func (d Draft) Spec(limits quota.List) (session.Fields, error) {
 	for _, resource := range inOrder(amounts) {
 		switch limit := limits[resource]; {
 		case amounts[resource] < limit:
-			return nil, &AmountError{resource, i18n.Error("You have {limit} for {resource} already. Enter the new total, not the increase.",
-				"limit", quota.Format(resource, limit), "resource", quota.Noun(resource))}
+			return nil, session.InField(resource, i18n.Error("You have {limit} for {resource} already. Enter the new total, not the increase.",
+				"limit", quota.Format(resource, limit), "resource", quota.Noun(resource)))
 		case amounts[resource] == limit:
 			delete(raised, resource)
 		}
@@ -154,7 +141,7 @@ func (d Draft) Spec(limits quota.List) (session.Fields, error) {
 	domains, err := ParseDomains(d.Domains)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, session.InField(DomainsField, err)
 	case len(raised)+len(domains) == 0:
 		return nil, i18n.Error("Nothing is asked for yet.")
 	}

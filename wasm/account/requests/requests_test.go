@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"berth/internal/quota"
+	"berth/wasm/account/session"
 	"berth/wasm/cluster/kube"
 	"berth/wasm/cluster/view"
 )
@@ -35,9 +36,23 @@ func TestADraftAsksOnlyForWhatIsRaised(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		for resource := range draft.Totals {
-			if FaultOf(resource, err) == "" || FaultOf("services", err) != "" {
+			if session.FaultOf(resource, err) == "" || session.FaultOf("services", err) != "" {
 				t.Errorf("%v is not laid to %s", err, resource)
 			}
+		}
+	}
+}
+
+func TestARefusalNamesItsField(t *testing.T) {
+	longest := strings.Repeat("a.", 125) + "org"
+	for _, c := range []struct{ domains, reason, field, want string }{
+		{"lab", "A thesis", DomainsField, "“lab” is not a domain, such as lab.example.org."},
+		{"*." + longest, "A thesis", DomainsField, "A domain has at most 253 characters."},
+		{longest, " ", session.ReasonField, "Enter a reason."},
+	} {
+		_, err := Draft{Domains: c.domains, Reason: c.reason}.Spec(nil)
+		if got := session.FaultOf(c.field, err); got != c.want {
+			t.Errorf("the field %s says %q, want %q: %v", c.field, got, c.want, err)
 		}
 	}
 }
@@ -100,7 +115,7 @@ func TestAnAmountThatCannotBeMeantIsRefused(t *testing.T) {
 		{"requests.storage", "2Pi", ""},
 	} {
 		_, _, err := ParseTotals(map[string]string{c.resource: c.text})
-		if got := FaultOf(c.resource, err); got != c.want {
+		if got := session.FaultOf(c.resource, err); got != c.want {
 			t.Errorf("%s of %s gives %q, want %q", c.text, c.resource, got, c.want)
 		}
 	}

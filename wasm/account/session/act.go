@@ -56,13 +56,16 @@ func (s *Session) AwaitRight(ctx context.Context, namespace string, action kube.
 	return i18n.Error("The provisioner has not given you the right yet. Check that it is running.")
 }
 
+// ReasonField names, for [FaultOf], the field that [CheckReason] is about.
+const ReasonField = "reason"
+
 // CheckReason refuses one that is missing or too long.
 func CheckReason(reason string) error {
 	switch {
 	case strings.TrimSpace(reason) == "":
-		return i18n.Error("Enter a reason.")
+		return InField(ReasonField, i18n.Error("Enter a reason."))
 	case utf8.RuneCountInString(reason) > MaxReason:
-		return i18n.Error("A reason has at most {limit} characters.", "limit", MaxReason)
+		return InField(ReasonField, i18n.Error("A reason has at most {limit} characters.", "limit", MaxReason))
 	}
 	return nil
 }

@@ -15,9 +15,12 @@ func ValidNamespace(name string) bool {
 		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }
 
+// MaxDomain is the length of the longest name in DNS.
+const MaxDomain = 253
+
 // ValidDomain reports whether a name is one or more DNS labels with dots between them.
 func ValidDomain(name string) bool {
-	return len(name) <= 253 && !slices.ContainsFunc(strings.Split(name, "."), func(label string) bool { return !ValidNamespace(label) })
+	return len(name) <= MaxDomain && !slices.ContainsFunc(strings.Split(name, "."), func(label string) bool { return !ValidNamespace(label) })
 }
 
 // CheckNamespace says, in a sentence, why a typed name is of no use to the person.

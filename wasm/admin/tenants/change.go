@@ -82,15 +82,23 @@ func SetProfile(profile, reason string) Change {
 	}}
 }
 
+// These name fields for [session.FaultOf].
+const (
+	WithdrawField = "withdraw"
+	ContactField  = "contact"
+	ConfirmField  = "confirm"
+)
+
 // SetDomains adds and withdraws domains, and leaves a tenant's others.
 func SetDomains(add, withdraw string, tenants int, reason string) (Change, error) {
 	added, err := requests.ParseDomains(add)
 	if err != nil {
-		return Change{}, err
+		return Change{}, session.InField(requests.DomainsField, err)
 	}
 	withdrawn, err := requests.ParseDomains(withdraw)
 	switch {
 	case err != nil:
+		err = session.InField(WithdrawField, err)
 	case len(added)+len(withdrawn) == 0:
 		err = i18n.Error("Change at least one field first.")
 	case len(added) > 0 && tenants > 1:
@@ -119,7 +127,7 @@ func Purge(rows []*Row, typed, reason, contact string) (Change, error) {
 	words := plaintext.Items(typed)
 	for _, row := range rows {
 		if !slices.Contains(words, row.Name) {
-			return Change{}, i18n.Error("Type {name} to confirm.", "name", row.Name)
+			return Change{}, session.InField(ConfirmField, i18n.Error("Type {name} to confirm.", "name", row.Name))
 		}
 	}
 	return closing("Purge", names.StatePurged, reason, contact)
@@ -128,7 +136,7 @@ func Purge(rows []*Row, typed, reason, contact string) (Change, error) {
 func closing(action, state, reason, contact string) (Change, error) {
 	contact = strings.TrimSpace(contact)
 	if contact == "" || utf8.RuneCountInString(contact) > maxContact {
-		return Change{}, i18n.Error("Say whom to contact, in at most {limit} characters.", "limit", maxContact)
+		return Change{}, session.InField(ContactField, i18n.Error("Say whom to contact, in at most {limit} characters.", "limit", maxContact))
 	}
 	return Change{action, reason, func(_ kube.Resource, tenant kube.Object) (fields, error) {
 		if state == names.StateSuspended && view.Tenant(tenant).State() == names.StatePurged {

@@ -9,13 +9,21 @@ import (
 	"berth/wasm/cluster/kube"
 )
 
-// Decide answers a request, or replaces its answer. A zero until approves for good. Declining needs a reason.
+// CheckAnswer is [session.CheckReason], except that an approval needs no reason.
+func CheckAnswer(approved bool, reason string) error {
+	if approved && strings.TrimSpace(reason) == "" {
+		return nil
+	}
+	return session.CheckReason(reason)
+}
+
+// Decide answers a request, or replaces its answer. A zero until approves for good.
 func Decide(ctx context.Context, s *session.Session, request kube.Object, approved bool, until time.Time, reason string) error {
 	action := "Approve"
 	if !approved {
 		action, until = "Decline", time.Time{}
 	}
-	if err := session.CheckReason(reason); err != nil && (!approved || strings.TrimSpace(reason) != "") {
+	if err := CheckAnswer(approved, reason); err != nil {
 		return err
 	}
 	decision := s.Act(action, reason)

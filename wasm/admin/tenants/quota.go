@@ -33,7 +33,7 @@ func SetQuota(s *session.Session, totals map[string]string, others string, reset
 	}
 	further, err := parseEntries(others, texts)
 	if err != nil {
-		return Change{}, &requests.AmountError{Resource: OtherEntries, Cause: err}
+		return Change{}, session.InField(OtherEntries, err)
 	}
 	maps.Copy(texts, further)
 	err = checkCeilings(texts, further)
@@ -65,8 +65,8 @@ func checkCeilings(texts, further map[string]string) error {
 			if further[ceiling] != "" {
 				field = OtherEntries
 			}
-			return &requests.AmountError{Resource: field, Cause: i18n.Error("Enter at least {amount} for {ceiling}, as for {resource}.",
-				"amount", texts[resource], "ceiling", quota.Noun(ceiling), "resource", quota.Noun(resource))}
+			return session.InField(field, i18n.Error("Enter at least {amount} for {ceiling}, as for {resource}.",
+				"amount", texts[resource], "ceiling", quota.Noun(ceiling), "resource", quota.Noun(resource)))
 		}
 	}
 	return nil
@@ -96,7 +96,7 @@ func parseEntries(lines string, given map[string]string) (map[string]string, err
 	return texts, err
 }
 
-// OtherEntries names the field of further entries in a [requests.AmountError].
+// OtherEntries names the field of further entries for [session.FaultOf].
 const OtherEntries = "others"
 
 // OtherEntry shows the form of a further entry of a quota.

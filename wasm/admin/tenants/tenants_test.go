@@ -7,7 +7,6 @@ import (
 	"berth/internal/i18n"
 	"berth/internal/platform"
 	"berth/internal/quota"
-	"berth/wasm/account/requests"
 	"berth/wasm/account/session"
 	"berth/wasm/admin/standing"
 	"berth/wasm/cluster/informer"
@@ -118,7 +117,7 @@ func TestRaisingAQuotaKeepsTheHigherCeilingOfACourse(t *testing.T) {
 func TestAFaultAmongTheOtherEntriesIsLaidToTheirField(t *testing.T) {
 	for _, others := range []string{"secrets: -1", "gpu one", "gpu: 1", "pods: 33", "secrets: 1\nsecrets: 2", "count/pods: 19"} {
 		_, err := SetQuota(nil, map[string]string{"pods": "20"}, others, false, "why")
-		if requests.FaultOf(OtherEntries, err) == "" || requests.FaultOf("pods", err) != "" {
+		if session.FaultOf(OtherEntries, err) == "" || session.FaultOf("pods", err) != "" {
 			t.Errorf("%q gives %#v", others, err)
 		}
 	}

@@ -75,7 +75,8 @@ func (p *console) changePrompt(rows []*tenants.Row, prompt oversight.Prompt,
 			all = append(all, fields(submit)...)
 		}
 		return append(all, ui.Bind(&ui.Field{
-			Label: i18n.T("Reason"), Help: i18n.T("It is recorded with your name, and the people concerned can read it."), OnEnter: submit,
+			Label: i18n.T("Reason"), Help: i18n.T("It is recorded with your name, and the people concerned can read it."),
+			Error: p.prompts.Fault(session.ReasonField), OnEnter: submit,
 		}, &reason))
 	}
 	prompt.Action = func() (ui.Action, error) {
@@ -136,7 +137,7 @@ func (p *console) quotaPrompt(rows []*tenants.Row) oversight.Prompt {
 					return asking.AmountField(resource, present[resource], totals, p.prompts.Failure(), submit)
 				})...),
 				ui.Bind(&ui.Field{Label: i18n.T("Other entries, one on each line"), Type: "textarea", Placeholder: tenants.OtherEntry,
-					Help: had, Error: requests.FaultOf(tenants.OtherEntries, p.prompts.Failure())}, &others),
+					Help: had, Error: p.prompts.Fault(tenants.OtherEntries)}, &others),
 				ui.BoundCheckbox(i18n.T("Remove the earlier exceptions to the profile"), &reset),
 			}
 		},
@@ -158,9 +159,9 @@ func (p *console) domainsPrompt(rows []*tenants.Row) oversight.Prompt {
 			return []app.UI{
 				ui.Bind(&ui.Field{
 					Label: i18n.T("Add"), Help: i18n.T("With spaces between them. *.example.org grants every name below it."),
-					Disabled: len(rows) > 1, OnEnter: submit,
+					Error: p.prompts.Fault(requests.DomainsField), Disabled: len(rows) > 1, OnEnter: submit,
 				}, &add),
-				ui.Bind(&ui.Field{Label: i18n.T("Withdraw"), Help: had, OnEnter: submit}, &withdraw),
+				ui.Bind(&ui.Field{Label: i18n.T("Withdraw"), Help: had, Error: p.prompts.Fault(tenants.WithdrawField), OnEnter: submit}, &withdraw),
 			}
 		},
 	}, func(reason string) (tenants.Change, error) {
@@ -168,8 +169,11 @@ func (p *console) domainsPrompt(rows []*tenants.Row) oversight.Prompt {
 	})
 }
 
-func contactField(contact *string, submit func(app.Context)) app.UI {
-	return ui.Bind(&ui.Field{Label: i18n.T("Whom to contact"), Help: i18n.T("A name, an address or both."), OnEnter: submit}, contact)
+func (p *console) contactField(contact *string, submit func(app.Context)) app.UI {
+	return ui.Bind(&ui.Field{
+		Label: i18n.T("Whom to contact"), Help: i18n.T("A name, an address or both."),
+		Error: p.prompts.Fault(tenants.ContactField), OnEnter: submit,
+	}, contact)
 }
 
 func (p *console) suspendPrompt(rows []*tenants.Row) oversight.Prompt {
@@ -178,7 +182,7 @@ func (p *console) suspendPrompt(rows []*tenants.Row) oversight.Prompt {
 		Title: i18n.T("Suspend {whom}?", "whom", whom(rows)), Button: i18n.T("Suspend"), Danger: true,
 		Text: i18n.T("All rights are removed and the pods are deleted. The data is kept. " +
 			"The people concerned see the reason, and whom to contact."),
-		Fields: func(submit func(app.Context)) []app.UI { return []app.UI{contactField(&contact, submit)} },
+		Fields: func(submit func(app.Context)) []app.UI { return []app.UI{p.contactField(&contact, submit)} },
 	}, func(reason string) (tenants.Change, error) { return tenants.Suspend(reason, contact) })
 }
 
@@ -197,7 +201,10 @@ func (p *console) purgePrompt(rows []*tenants.Row) oversight.Prompt {
 			"This cannot be undone. The record stays, so that signing in grants nothing.", "count", len(rows)),
 		Fields: func(submit func(app.Context)) []app.UI {
 			label := i18n.T("Type {name} to confirm", "name", strings.Join(namesOf(rows), " "))
-			return []app.UI{ui.Bind(&ui.Field{Label: label, Focus: true, OnEnter: submit}, &typed), contactField(&contact, submit)}
+			return []app.UI{
+				ui.Bind(&ui.Field{Label: label, Error: p.prompts.Fault(tenants.ConfirmField), Focus: true, OnEnter: submit}, &typed),
+				p.contactField(&contact, submit),
+			}
 		},
 	}, func(reason string) (tenants.Change, error) { return tenants.Purge(rows, typed, reason, contact) })
 }
@@ -208,7 +215,7 @@ func (p *console) visitPrompt(row *tenants.Row) oversight.Prompt {
 		Title: i18n.T("Look into {name}", "name", row.TenantNamespace()), Button: i18n.T("Look in"),
 		Text: i18n.T("You can read its objects and logs, but no Secrets, and change nothing. Its people can see that you do, and why."),
 		Fields: func(submit func(app.Context)) []app.UI {
-			return []app.UI{asking.SpanField(i18n.T("How long"), &span, time.Hour, 4*time.Hour, day), oversight.ReasonField(&reason, submit)}
+			return []app.UI{asking.SpanField(i18n.T("How long"), &span, time.Hour, 4*time.Hour, day), p.prompts.ReasonField(&reason, submit)}
 		},
 		Action: func() (ui.Action, error) {
 			until, reason := session.After(span), reason
@@ -238,7 +245,7 @@ func (p *console) teamPrompt() oversight.Prompt {
 				ui.Bind(&ui.Field{
 					Label: i18n.T("Admins"), Help: i18n.T("Usernames, with spaces between them. Others are added under Members."), OnEnter: submit,
 				}, &team.Admins),
-				oversight.ReasonField(&team.Reason, submit),
+				p.prompts.ReasonField(&team.Reason, submit),
 			}
 		},
 		Action: func() (ui.Action, error) {

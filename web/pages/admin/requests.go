@@ -141,7 +141,9 @@ func (l *requestList) decisionPrompt(object kube.Object, approved bool) oversigh
 			ui.When(len(held) > 0, ui.Banner{Tone: ui.Warn, Text: i18n.Sentences(held...).String()}.UI),
 			ui.Facts(facts...),
 			ui.When(approved, func() app.UI { return asking.SpanField(i18n.T("How long"), &span, 0, day, 7*day, 30*day, 180*day) }),
-			ui.Bind(&ui.Field{Label: i18n.T("Your answer"), Help: i18n.T("They see it, with your name."), OnEnter: submit}, &note),
+			ui.Bind(&ui.Field{
+				Label: i18n.T("Your answer"), Help: i18n.T("They see it, with your name."), Error: l.prompts.Fault(session.ReasonField), OnEnter: submit,
+			}, &note),
 		}
 	}
 	prompt.Action = func() (ui.Action, error) {
@@ -149,7 +151,7 @@ func (l *requestList) decisionPrompt(object kube.Object, approved bool) oversigh
 		return ui.Action{
 			Run:  func(ctx context.Context) error { return tenants.Decide(ctx, s, object, approved, until, note) },
 			Done: i18n.M("Your answer is saved."),
-		}, nil
+		}, tenants.CheckAnswer(approved, note)
 	}
 	return prompt
 }

@@ -134,7 +134,7 @@ func (d *detail) reopenPrompt(g *course.Group) oversight.Prompt {
 		Title: i18n.T("Reopen {group} for marking", "group", g.Title), Button: i18n.T("Reopen"),
 		Text: i18n.T("Its pods start again, and the staff can work in it. Its members can only look."),
 		Fields: func(submit func(app.Context)) []app.UI {
-			return []app.UI{asking.SpanField(i18n.T("How long"), &span, time.Hour, 4*time.Hour, day, 7*day), oversight.ReasonField(&reason, submit)}
+			return []app.UI{asking.SpanField(i18n.T("How long"), &span, time.Hour, 4*time.Hour, day, 7*day), d.prompts.ReasonField(&reason, submit)}
 		},
 		Action: func() (ui.Action, error) {
 			return d.action(course.Reopen(g.Name, session.After(span), reason), i18n.M("{group} is reopening.", "group", g.Title)), nil

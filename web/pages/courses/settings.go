@@ -123,7 +123,7 @@ func (d *detail) lastDayPrompt(title string, present time.Time, change func(end 
 		Fields: func(submit func(app.Context)) []app.UI {
 			return []app.UI{
 				ui.Bind(&ui.Field{Label: i18n.T("Last day"), Type: "date", Focus: true, OnEnter: submit}, &day),
-				oversight.ReasonField(&reason, submit),
+				d.prompts.ReasonField(&reason, submit),
 			}
 		},
 		Action: func() (ui.Action, error) {
@@ -139,7 +139,7 @@ func (d *detail) endPrompt() oversight.Prompt {
 		Title: i18n.T("End {course} now?", "course", course.Title(d.course)), Button: i18n.T("End the course"), Danger: true,
 		Text: i18n.T("The pods of every group stop. No data is deleted: members and staff can read and download everything " +
 			"for the grace period, and you can still extend the course or reopen a group."),
-		Fields: func(submit func(app.Context)) []app.UI { return []app.UI{oversight.ReasonField(&reason, submit)} },
+		Fields: func(submit func(app.Context)) []app.UI { return []app.UI{d.prompts.ReasonField(&reason, submit)} },
 		Action: func() (ui.Action, error) {
 			return d.action(course.End(time.Now(), reason), i18n.M("The course has ended.")), nil
 		},
@@ -151,7 +151,7 @@ func (d *detail) quotaPrompt(budget course.Budget) oversight.Prompt {
 	return oversight.Prompt{
 		Title: i18n.T("Change what each group gets"), Button: i18n.T("Save"), Text: i18n.T("Lowering a limit stops nothing that runs."),
 		Fields: func(submit func(app.Context)) []app.UI {
-			return []app.UI{quotaFields(budget, totals, d.prompts.Failure(), submit), oversight.ReasonField(&reason, submit)}
+			return []app.UI{quotaFields(budget, totals, d.prompts.Failure(), submit), d.prompts.ReasonField(&reason, submit)}
 		},
 		Action: func() (ui.Action, error) {
 			amounts, texts, err := requests.ParseTotals(totals)
