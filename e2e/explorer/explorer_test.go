@@ -134,6 +134,19 @@ func TestFilterSelectAndDelete(t *testing.T) {
 	p.Click("button", "Delete")
 	seeRows(p, "a-1 b-1 c-1 m-1 q-1")
 
+	// A row that goes while its box is pressed is not counted.
+	p.Click("checkbox", "Select a-1")
+	p.Find("checkbox", "Select c-1").MustHover()
+	p.Rod.Mouse.MustDown(proto.InputMouseButtonLeft)
+	harness.Run(t, tenant.Kubeconfig(), "kubectl", "delete", "secret", "c-1")
+	p.WaitFor(`() => document.querySelector(".page-title .muted").textContent === "4"`)
+	p.Rod.Mouse.MustUp(proto.InputMouseButtonLeft)
+	seeRows(p, "a-1 b-1 m-1 q-1")
+	p.Find("button", "Delete 1 selected")
+	p.Eval(`() => document.querySelector("th label").click()`)
+	p.Find("button", "Delete 4 selected")
+	p.Screenshot("resources-all-selected")
+
 	p.Goto("/ns/kube-system/resources/secrets")
 	p.See("You may not list secrets here")
 }

@@ -70,8 +70,8 @@ func (g *grid) renderTitles() app.UI {
 	m := g.shown
 	var cells []app.UI
 	if m.selected != nil {
-		cells = append(cells, app.Th().Class("table-select").Body(
-			app.Input().Type("checkbox").Aria("label", i18n.T("Select all")).Checked(g.allChosen()).Disabled(g.reading).OnClick(g.onChooseAll)))
+		box := app.Input().Type("checkbox").Aria("label", i18n.T("Select all")).Checked(g.allChosen()).Disabled(g.reading).OnClick(g.onChooseAll)
+		cells = append(cells, app.Th().Class("table-select").Body(app.Label().Body(box)))
 	}
 	for _, c := range m.columns {
 		th := app.Th().Scope("col").Class(columnClass(c)).Attr("title", c.Help)

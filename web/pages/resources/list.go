@@ -164,7 +164,18 @@ func (p *listPage) renderPullSecret() app.UI {
 	}
 }
 
+// chosen leaves out a row that was deleted while its box was pressed.
+func (p *listPage) chosen() (items []*informer.Item) {
+	for name := range p.selected {
+		if item := p.find(p.data, name); item != nil {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
 func (p *listPage) renderTools() app.UI {
+	chosen := p.chosen()
 	hasWide := slices.ContainsFunc(p.data.Columns, func(c informer.Column) bool { return c.Priority > 0 })
 	return ui.Row(
 		ui.Search(i18n.T("Filter"), p.filter, func(_ app.Context, filter string) { p.filter = filter }),
@@ -180,13 +191,9 @@ func (p *listPage) renderTools() app.UI {
 			return ui.BoundCheckbox(i18n.T("All columns"), &p.wide)
 		}),
 		ui.Spacer(),
-		ui.When(len(p.selected) > 0, func() app.UI {
-			var items []*informer.Item
-			for name := range p.selected {
-				items = append(items, p.find(p.data, name))
-			}
-			button := deleteButton(p.C, p.Kind, nil, slices.DeleteFunc(items, func(item *informer.Item) bool { return item == nil })...)
-			button.Label = i18n.T("Delete {count} selected", "count", len(p.selected))
+		ui.When(len(chosen) > 0, func() app.UI {
+			button := deleteButton(p.C, p.Kind, nil, chosen...)
+			button.Label = i18n.T("Delete {count} selected", "count", len(chosen))
 			return button.UI()
 		}),
 	)
