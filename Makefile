@@ -56,16 +56,17 @@ embedded-site: site
 programs:
 	$(BUILD) fetch helm3 containerd kube-network-policies metrics-server
 
+# These have only benchmarks or helpers, so no run of the tests links them.
+BENCH_ONLY = $(foreach dir,$(wildcard e2e/*),$(if $(shell grep -rEls '^func (Test|Fuzz|Example)' $(dir)),,berth/$(dir)))
+TESTED = $(filter-out $(BENCH_ONLY),$(shell go list -e $(PACKAGES)))
+
 # Every test in these needs a cluster or a browser, so `make unit` does not spend the time to link them.
-CLUSTER_ONLY := admin apps autoscaling canaries catalogue class courses daily databases editor explorer faults folder fixes harness helmcli idle live \
-	publishing sandbox services signin standins story streams tenancy volumes
+CLUSTER_ONLY := admin apps autoscaling canaries catalogue courses daily databases editor explorer faults folder fixes harness helmcli live \
+	publishing services signin standins story streams volumes
 
 unit: export GOGC ?= 300
 unit: ## Run the tests that need no cluster and no browser
-	go test -short -vet=off $(TEST_FLAGS) $(filter-out $(CLUSTER_ONLY:%=berth/e2e/%),$(shell go list -e $(PACKAGES)))
-
-# These have only benchmarks, so `make test` does not link them.
-BENCH_ONLY = $(foreach dir,$(wildcard e2e/*),$(if $(shell grep -rEls '^func (Test|Fuzz|Example)' $(dir)),,berth/$(dir)))
+	go test -short -vet=off $(TEST_FLAGS) $(filter-out $(CLUSTER_ONLY:%=berth/e2e/%),$(TESTED))
 
 # Memory for time, in the linker, the tests and the cluster alike. Vetting is left to `make lint`.
 test: export GOGC ?= 400
@@ -77,8 +78,7 @@ test: export BERTH_SCREENSHOTS ?= failures
 test: build programs ## Run all tests, on a real cluster and in a real browser
 	@$(BUILD) batch $$$$; test ! -w /proc/self/timerslack_ns || echo 2000000 >/proc/self/timerslack_ns; \
 	export GOMAXPROCS=$$((($(CORES) + 1) / 2)); \
-	$(call with-sandbox,go test -p $(TEST_JOBS) -cpu $(CORES) -parallel $(CORES) -vet=off -count=1 -timeout 30m $(TEST_FLAGS) \
-		$(filter-out $(BENCH_ONLY),$(shell go list -e $(PACKAGES))))
+	$(call with-sandbox,go test -p $(TEST_JOBS) -cpu $(CORES) -parallel $(CORES) -vet=off -count=1 -timeout 30m $(TEST_FLAGS) $(TESTED))
 
 bench: build programs ## Run the benchmarks, each beside its baseline (BENCH=regexp picks some)
 	@$(call with-sandbox,go test -p 1 -timeout 60m -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e/...)
